@@ -1,0 +1,1 @@
+"""The aligner: sentences, paragraphs and the first alignment."""

@@ -1,0 +1,1 @@
+"""The classifier: final purposes and desirability, from a BERT-family encoder."""

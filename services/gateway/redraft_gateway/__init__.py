@@ -1,0 +1,1 @@
+"""The gateway: REST, gRPC and the web page."""

@@ -1,0 +1,1 @@
+"""The labeler: EditSequences, the joint CRF and mutation."""

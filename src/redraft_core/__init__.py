@@ -1,0 +1,1 @@
+"""What every part of Redraft shares: types, purposes, errors, limits and the model bundle."""

@@ -1,0 +1,39 @@
+"""Opening an ONNX graph with safe settings. No other module imports ONNX Runtime."""
+
+import os
+from types import ModuleType
+from typing import Any
+
+from redraft_core.errors import SetupError
+
+CPU = "CPUExecutionProvider"
+CUDA = "CUDAExecutionProvider"
+
+
+def runtime() -> ModuleType:
+    # The switch is read once, at import.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def open_session(graph: bytes, gpu: int | None = None) -> Any:
+    """A one-thread session: more cores are used by more processes."""
+    ort = runtime()
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Shapes differ with every essay, so a plan for each would only pile up.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    providers = [CPU] if gpu is None else [(CUDA, {"device_id": gpu})]
+    session = ort.InferenceSession(graph, options, providers=providers)
+    if gpu is not None and CUDA not in session.get_providers():
+        raise SetupError(
+            "no_gpu",
+            f"ONNX Runtime could not start on GPU {gpu}: the driver, CUDA or cuDNN is missing.",
+        )
+    session.disable_fallback()
+    return session

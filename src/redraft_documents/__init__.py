@@ -1,0 +1,1 @@
+"""Reading drafts, pairing them by student, and writing reports."""

@@ -1,0 +1,1 @@
+"""The job ledger, and the Celery and gRPC drivers for any stage."""
