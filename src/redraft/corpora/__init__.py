@@ -1,0 +1,1 @@
+"""Readers for the corpora that Redraft is trained and measured on."""

@@ -1,0 +1,148 @@
+"""ArgRewrite V.2 in its public layout: `essays/DraftN/*.txt` and `annotations/*/{12,23}/*.xlsx`."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook
+
+from redraft.corpora.gold import deal_folds
+from redraft_core.errors import InputError
+from redraft_core.gold import GoldEdit, GoldPair, GoldRevision
+from redraft_core.purposes import Purpose
+from redraft_core.records import Span
+
+URL = "https://github.com/omidkashefi/ArgRewrite"
+
+# Each purpose's name in a sentence's row, and its number in a sub-sentence tuple.
+_PURPOSES: list[tuple[str, int, Purpose]] = [
+    ("Claims/Ideas", 1, "claim"),
+    ("Rebuttal/Reservation", 2, "rebuttal"),
+    ("Warrant/Reasoning/Backing", 3, "reasoning"),
+    ("Evidence", 4, "evidence"),
+    ("General Content Development", 5, "general"),
+    ("Word-Usage/Clarity", 7, "word_usage"),
+    ("Conventions/Grammar/Spelling", 8, "conventions"),
+    ("Organization", 9, "organization"),
+    ("Precision", 10, "precision"),
+]
+_BY_NAME = {name: purpose for name, _, purpose in _PURPOSES}
+_BY_NUMBER = {number: purpose for _, number, purpose in _PURPOSES}
+_WRITER = re.compile(r"argrewrite_(\d+)")
+_TUPLE = re.compile(r"\[\((-?\d+),(-?\d+)\), *\((-?\d+),(-?\d+)\), *(\d+),")
+_PLAIN_QUOTES = str.maketrans("“”‘’`", "\"\"'''")
+
+Row = dict[str, str]
+
+
+def read_argrewrite(folder: Path) -> list[GoldPair]:
+    """`folder` is the corpus's `dataset` folder, or the one that holds it."""
+    root = folder / "dataset" if (folder / "dataset").is_dir() else folder
+    workbooks = sorted(root.glob("annotations/*/[12][23]/[!~.]*.xlsx"))
+    if not workbooks:
+        raise InputError(
+            "bad_corpus", f"{folder} has no annotations/*/12/*.xlsx. ArgRewrite is at {URL}."
+        )
+    pairs = sorted((_read_pair(root, path) for path in workbooks), key=lambda pair: pair.id)
+    deal_folds(pairs)
+    return pairs
+
+
+def _read_pair(root: Path, path: Path) -> GoldPair:
+    drafts = path.parent.name
+    try:
+        writer = _WRITER.findall(path.name)[0]
+        workbook = CalamineWorkbook.from_path(path, load_merged_cells=False)
+        old_rows, new_rows = _rows(workbook, "Old Draft"), _rows(workbook, "New Draft")
+        old, old_spans = _draft(root, writer, drafts[0], old_rows, "Original Paragraph No")
+        new, new_spans = _draft(root, writer, drafts[1], new_rows, "New Paragraph No")
+        revisions = list(_revisions(old_rows, new_rows, old_spans, new_spans))
+    except Exception as error:
+        raise InputError(
+            "bad_corpus", f"{path} is not an ArgRewrite workbook: {error!r}"
+        ) from error
+    return GoldPair(f"w{writer}-{drafts}", writer, old, new, revisions, corpus="argrewrite")
+
+
+def _rows(workbook: CalamineWorkbook, sheet: str) -> list[Row]:
+    header, *rows = workbook.get_sheet_by_name(sheet).to_python()
+    return [dict(zip(map(str, header), map(str, row), strict=True)) for row in rows]
+
+
+def _draft(
+    root: Path, writer: str, number: str, rows: list[Row], paragraph_column: str
+) -> tuple[str, list[Span]]:
+    """The essay file, or the workbook's own text for the few files that differ from it."""
+    sentences = [row["Sentence Content"].strip() for row in rows]
+    for path in root.glob(f"essays/Draft{number}/*argrewrite_{writer}.txt"):
+        text = path.read_text(encoding="utf-8-sig")
+        if spans := _locate(text, sentences):
+            return text, spans
+    text = "\n".join(
+        " ".join(row["Sentence Content"].strip() for row in paragraph)
+        for _, paragraph in groupby(rows, key=lambda row: row[paragraph_column])
+    )
+    return text, _locate(text, sentences)
+
+
+def _locate(text: str, sentences: list[str]) -> list[Span]:
+    """Each sentence's place, ignoring the spacing and quotation marks that workbooks respell."""
+    plain = text.translate(_PLAIN_QUOTES)
+    spans, cursor = [], 0
+    for sentence in sentences:
+        pieces = re.findall(r"[^\s\"']", sentence.translate(_PLAIN_QUOTES))
+        body = r"[\s\"']*".join(map(re.escape, pieces))
+        found = re.compile(rf"[\"']*{body}(?:[\"']+(?!\w))?").search(plain, cursor)
+        if not found or re.search(r"\w", plain[cursor : found.start()]):
+            return []
+        spans.append(Span(*found.span()))
+        cursor = found.end()
+    return [] if re.search(r"\w", plain[cursor:]) else spans
+
+
+def _partners(row: Row) -> list[int]:
+    return [int(float(index)) - 1 for index in re.findall(r"[\d.]+", row["Aligned Index"])]
+
+
+def _purposes(rows: list[Row]) -> list[Purpose]:
+    names = [name for row in rows for name in row["Revision Purpose Level 0"].split(",")]
+    return list(dict.fromkeys(_BY_NAME[name] for name in names if name in _BY_NAME))
+
+
+def _revisions(
+    old_rows: list[Row], new_rows: list[Row], old_spans: list[Span], new_spans: list[Span]
+) -> Iterator[GoldRevision]:
+    """Additions first, then the old draft's sentences in order."""
+    for row, span in zip(new_rows, new_spans, strict=True):
+        if not _partners(row):
+            yield GoldRevision("add", [], [span], _purposes([row]))
+    for i, row in enumerate(old_rows):
+        news = _partners(row)
+        if not news:
+            yield GoldRevision("delete", [old_spans[i]], [], _purposes([row]))
+            continue
+        olds = sorted({i, *_partners(new_rows[news[0]])})
+        if i != olds[0]:
+            continue
+        old, new = [old_spans[k] for k in olds], [new_spans[k] for k in news]
+        purposes = _purposes([old_rows[k] for k in olds] + [new_rows[k] for k in news])
+        if row["Identical?"] == "1.0":
+            yield GoldRevision("nochange", old, new, [])
+        else:
+            edits = _edits(row, old[0], new[0]) if len(old) == len(new) == 1 else []
+            yield GoldRevision("modify", old, new, purposes, edits=edits)
+
+
+def _edits(row: Row, old: Span, new: Span) -> list[GoldEdit]:
+    def within(sentence: Span, start: str, end: str) -> Span | None:
+        if int(start) < 0:
+            return None
+        return Span(sentence.start + int(start), min(sentence.start + int(end), sentence.end))
+
+    tuples = _TUPLE.findall(row["Subsentential Revision Tuple Level 0"])
+    return [
+        GoldEdit(within(old, a, b), within(new, c, d), _BY_NUMBER[int(number)])
+        for a, b, c, d, number in tuples
+        if int(number) in _BY_NUMBER
+    ]

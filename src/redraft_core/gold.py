@@ -1,0 +1,37 @@
+"""Labelled pairs, which the stages are trained on and scored against."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from redraft_core.purposes import Purpose
+from redraft_core.records import Span
+
+
+class GoldEdit(Struct):
+    """A labelled change inside a sentence. Offsets count into the whole drafts."""
+
+    old: Span | None
+    new: Span | None
+    purpose: Purpose
+
+
+class GoldRevision(Struct):
+    operation: Literal["nochange", "modify", "add", "delete"]
+    old: list[Span]
+    new: list[Span]
+    purposes: list[Purpose]
+    # What the sentence does in its essay, changed or not, where the corpus says.
+    role: Purpose | None = None
+    edits: list[GoldEdit] = []
+
+
+class GoldPair(Struct):
+    id: str
+    writer: str
+    old: str
+    new: str
+    revisions: list[GoldRevision]
+    fold: int = 0
+    level: str = ""
+    corpus: str = ""
