@@ -53,7 +53,7 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
     drafts = path.parent.name
     try:
         writer = _WRITER.findall(path.name)[0]
-        workbook = CalamineWorkbook.from_path(path, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_path(path)
         old_rows, new_rows = _rows(workbook, "Old Draft"), _rows(workbook, "New Draft")
         old, old_spans = _draft(root, writer, drafts[0], old_rows, "Original Paragraph No")
         new, new_spans = _draft(root, writer, drafts[1], new_rows, "New Paragraph No")
@@ -66,7 +66,7 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
 
 
 def _rows(workbook: CalamineWorkbook, sheet: str) -> list[Row]:
-    header, *rows = workbook.get_sheet_by_name(sheet).to_python()
+    header, *rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
     return [dict(zip(map(str, header), map(str, row), strict=True)) for row in rows]
 
 
@@ -140,7 +140,7 @@ def _edits(row: Row, old: Span, new: Span) -> list[GoldEdit]:
             return None
         return Span(sentence.start + int(start), min(sentence.start + int(end), sentence.end))
 
-    tuples = _TUPLE.findall(row["Subsentential Revision Tuple Level 0"])
+    tuples = _TUPLE.findall(row.get("Subsentential Revision Tuple Level 0", ""))
     return [
         GoldEdit(within(old, a, b), within(new, c, d), _BY_NUMBER[int(number)])
         for a, b, c, d, number in tuples
