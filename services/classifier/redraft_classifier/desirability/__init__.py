@@ -1,0 +1,1 @@
+"""Whether a reasoning revision is likely to help its essay."""

@@ -1,0 +1,69 @@
+"""The college corpus of Afrin and Litman, in its public layout of workbooks."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from redraft.corpora.judged import JudgedCorpus, JudgedRevision
+from redraft_core.errors import InputError
+from redraft_core.records import Span
+
+URL = "https://github.com/tazin-afrin/desirable-revision-classification"
+CREDIT = "Tazin Afrin, Diane Litman and colleagues"
+LICENCE = "GPL-3.0"
+REVISIONS = "ReasoningSentencePairData.xlsx"
+SCORES = "score.xlsx"
+
+_LABELS = {"Desirable": True, "Undesirable": False}
+
+Row = dict[str, str]
+T = TypeVar("T")
+
+
+def read_college(folder: Path) -> JudgedCorpus:
+    """`folder` is the repository's `data/college`, or the repository."""
+    root = folder / "data" / "college" if (folder / "data" / "college").is_dir() else folder
+    revisions = _read(root / REVISIONS, _revision)
+    return JudgedCorpus("college", revisions, True, dict(_read(root / SCORES, _gain)))
+
+
+def _read(path: Path, parse: Callable[[Row], T]) -> list[T]:
+    try:
+        header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    except (OSError, CalamineError, ValueError) as error:
+        raise InputError(
+            "bad_corpus", f"{path} cannot be read ({error}). The college corpus is at {URL}."
+        ) from error
+    parsed = []
+    for number, row in enumerate(rows, 2):
+        try:
+            parsed.append(parse(dict(zip(map(str, header), map(str, row), strict=True))))
+        except KeyError as error:
+            raise InputError("bad_corpus", f"{path} has no column {error}.") from error
+        except ValueError as error:
+            raise InputError("bad_corpus", f"{path}, row {number}: {error}.") from error
+    return parsed
+
+
+def _revision(row: Row) -> JudgedRevision:
+    if row["Label2"] not in _LABELS:
+        raise ValueError("Label2 is neither Desirable nor Undesirable")
+    old, new = _locate(row, "S1", "ContextD1"), _locate(row, "S2", "ContextD2")
+    return JudgedRevision(
+        row["ID"], row["ContextD1"], row["ContextD2"], old, new, _LABELS[row["Label2"]]
+    )
+
+
+def _locate(row: Row, sentence_column: str, context_column: str) -> list[Span]:
+    sentence = row[sentence_column].strip()
+    start = row[context_column].find(sentence)
+    if start < 0:
+        raise ValueError(f"{sentence_column} is not in {context_column}")
+    return [Span(start, start + len(sentence))] if sentence else []
+
+
+def _gain(row: Row) -> tuple[str, float]:
+    """The paper's measure for college writers: only whether the score rose."""
+    return row["ID"], 1.0 if float(row["Score3"]) > float(row["Score2"]) else -1.0
