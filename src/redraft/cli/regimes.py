@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from redraft.experiments.desirability.settings import KINDS, Regime, Settings, regimes_for
+from redraft.experiments.desirability.settings import KINDS, Settings, regimes_for
 from redraft_core.extras import needs_extra
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

@@ -37,7 +37,7 @@ def bootstrap(statistic: Statistic, writers: Sequence[str]) -> Estimate:
 
 
 def unweighted_f1(gold: NDArray, predicted: NDArray) -> Statistic:
-    """Mean F1 over the classes that either side has, and over runs if `predicted` has a row each."""
+    """Mean F1 over the classes of either side, and over runs if `predicted` has a row each."""
     classes = np.union1d(gold, predicted)[:, None, None]
     is_gold, is_predicted = gold == classes, np.atleast_2d(predicted) == classes
     hits, sizes = 2.0 * (is_gold & is_predicted), 1.0 * is_gold + is_predicted

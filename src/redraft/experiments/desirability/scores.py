@@ -38,7 +38,7 @@ def correlation_with_gain(corpus: JudgedCorpus, counted: NDArray[np.bool_]) -> E
     counts = np.atleast_2d(counted) @ (1.0 * np.equal.outer(corpus.writers, writers))
 
     def mean_r(weights: NDArray[np.float64]) -> float:
-        covariance = np.cov(gains, counts, aweights=weights)
+        covariance = np.cov(gains, counts, aweights=weights, ddof=0)
         spread = np.sqrt(covariance.diagonal())
         return float(np.mean(covariance[0, 1:] / (spread[0] * spread[1:])))
 

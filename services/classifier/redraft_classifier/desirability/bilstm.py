@@ -1,0 +1,23 @@
+"""Serving the paper's model, which brings its own encoder and runs on the CPU."""
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from redraft_core.onnx_session import open_session
+
+GRAPH = "desirability-bilstm.onnx"
+TOKENIZER = "desirability-tokenizer.json"
+
+
+class BiLstm:
+    def __init__(self, graph: bytes, tokenizer: bytes) -> None:
+        self.session = open_session(graph)
+        self.tokenizer = Tokenizer.from_buffer(tokenizer)
+
+    def log_odds(self, old: str, new: str) -> float:
+        encoding = self.tokenizer.encode(old, new)
+        inputs = {
+            "ids": np.array([encoding.ids], np.int64),
+            "types": np.array([encoding.type_ids], np.int64),
+        }
+        return float(self.session.run(None, inputs)[0].item())
