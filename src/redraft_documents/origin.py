@@ -1,0 +1,46 @@
+"""Where a pair came from. It travels as the pair's `metadata`, so a report needs only results."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from redraft_core.records import Failure, Outcome, Pair
+
+Status = Literal["paired", "missing", "ambiguous", "unreadable"]
+
+_STATUS_BY_CODE: dict[str, Status] = {
+    "missing_draft": "missing",
+    "ambiguous_student": "ambiguous",
+    "ambiguous_file": "ambiguous",
+}
+
+
+class Origin(msgspec.Struct, omit_defaults=True):
+    student: str = ""
+    lms_id: str = ""
+    drafts: Annotated[list[int], msgspec.Meta(max_length=2)] = []
+    old_files: list[str] = []
+    new_files: list[str] = []
+    set_aside: list[str] = []
+
+    @classmethod
+    def of(cls, item: Pair | Outcome) -> "Origin":
+        """Metadata of another shape, which users are free to send, counts as none."""
+        try:
+            origin = msgspec.convert(item.metadata or {}, cls)
+        except msgspec.ValidationError:
+            origin = cls()
+        origin.student = origin.student or item.student_id or item.id
+        return origin
+
+    @property
+    def draft_names(self) -> tuple[str, str]:
+        if len(self.drafts) < 2:
+            return "Earlier draft", "Later draft"
+        return f"Draft {self.drafts[0]}", f"Draft {self.drafts[1]}"
+
+
+def pairing_status(item: Pair | Failure) -> Status:
+    if isinstance(item, Pair):
+        return "paired"
+    return _STATUS_BY_CODE.get(item.error.code, "unreadable")

@@ -1,0 +1,121 @@
+"""Pairs from JSON Lines, CSV or xlsx, one at a time. A bad row fails alone, in its place."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from redraft_core.errors import InputError
+from redraft_core.limits import check_draft
+from redraft_core.records import Failure, Notice, Pair
+from redraft_documents.files import reading
+from redraft_documents.tables import column_key, read_rows
+from redraft_documents.text import decode_stream, printable
+
+JSON_LINES = (".jsonl", ".ndjson", ".json", "")
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+DRAFT_COLUMNS = {
+    "old": ("draft 1", "first draft", "old draft", "old text"),
+    "new": ("draft 2", "second draft", "new draft", "new text"),
+}
+
+_FIELDS = {column_key(field): field for field in Pair.__struct_fields__}
+_EXCEL_CELL_LIMIT = 32_767
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def read_pairs(path: Path, name: str | None = None) -> Iterator[Pair | Failure]:
+    """Raises `InputError` where the file as a whole is unusable. Messages call it `name`."""
+    name = name or str(path)
+    if path.suffix.lower() not in (*JSON_LINES, *TABLES):
+        raise InputError(
+            "unsupported_format",
+            f"{name} is not a .jsonl, .csv or .xlsx file of pairs. "
+            "For folders or zips, give one for each draft.",
+        )
+    reader = _from_json_lines if path.suffix.lower() in JSON_LINES else _from_table
+    first_places: dict[str, str] = {}
+    for place, item in reader(path, name):
+        first = first_places.setdefault(item.id, place)
+        if first != place and isinstance(item, Pair):
+            message = f"{place.capitalize()} of {name} has the same id as {first}."
+            yield Failure.of(item, InputError("duplicate_id", message))
+        else:
+            yield item
+    if not first_places:
+        raise InputError("no_pairs", f"{name} has no pairs in it.")
+
+
+def _from_json_lines(path: Path, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+    with reading(name), path.open("rb") as file:
+        for number, line in enumerate(decode_stream(file, name), 1):
+            # Joining files leaves byte-order marks in the middle.
+            if not (line := line.strip().lstrip("\ufeff")):
+                continue
+            place = f"line {number}"
+            if number == 1 and (line in ("[", "{") or line.startswith("[{")):
+                raise InputError(
+                    "not_json_lines", f"{name} is one JSON document. Put each pair on one line."
+                )
+            try:
+                fields = msgspec.json.decode(line, type=dict[str, Any])
+            except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+                cause = "its encoding is mixed" if isinstance(error, UnicodeError) else error
+                message = f"Line {number} of {name} is not a JSON object: {cause}."
+                yield place, _failure(place, {}, "malformed_line", message)
+            else:
+                named = {_FIELDS.get(column_key(key)): value for key, value in fields.items()}
+                yield place, _pair({key: named[key] for key in named if key} | fields, place, name)
+
+
+def _from_table(path: Path, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+    wanted = ("id", "old", "new", "student_id")
+    for row in read_rows(path, wanted[1:3], ("id", "student_id"), DRAFT_COLUMNS, name):
+        place = f"row {row.number}"
+        fields: dict[str, Any] = {column: row.cells[column] for column in wanted}
+        fields["id"], fields["student_id"] = fields["id"].strip(), fields["student_id"].strip()
+        others = {key: cell for key, cell in row.cells.items() if key not in wanted and cell}
+        fields["metadata"] = others or None
+        where = f"Row {row.number} of {name}"
+        if any(_UNDECODED.search(key + cell) for key, cell in row.cells.items()):
+            message = f"{where} is not in the encoding of the rest. Save the file as UTF-8."
+            yield place, _failure(place, fields, "unknown_encoding", message)
+        elif row.problem:
+            yield place, _failure(place, fields, "malformed_row", row.problem)
+        elif _EXCEL_CELL_LIMIT in (len(fields["old"]), len(fields["new"])):
+            message = f"{where} has a draft that the spreadsheet cut at its limit for a cell."
+            yield place, _failure(place, fields, "truncated_draft", message)
+        else:
+            yield place, _pair(fields, place, name)
+
+
+def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:
+    try:
+        ids = {"id": _id(fields, place), "student_id": _as_text(fields.get("student_id")) or None}
+        pair = msgspec.convert({**fields, **ids}, Pair)
+    except msgspec.ValidationError as error:
+        message = f"{place.capitalize()} of {name} is not a pair: {error}."
+        return _failure(place, fields, "invalid_pair", message)
+    try:
+        check_draft(f"`old` in {place} of {name}", pair.old)
+        check_draft(f"`new` in {place} of {name}", pair.new)
+    except InputError as error:
+        return Failure.of(pair, error)
+    return pair
+
+
+def _failure(place: str, fields: Mapping[str, Any], code: str, message: str) -> Failure:
+    student = _as_text(fields.get("student_id"))
+    student_id = printable(student) if student and isinstance(student, str) else None
+    return Failure(printable(str(_id(fields, place))), Notice(code, message), student_id)
+
+
+def _id(fields: Mapping[str, Any], place: str) -> Any:
+    return _as_text(fields.get("id")) or place.replace(" ", "-")
+
+
+def _as_text(value: Any) -> Any:
+    """Ids are often written as numbers."""
+    return str(value) if type(value) is int else value

@@ -1,0 +1,69 @@
+"""Which of a student's files for one draft is the essay. In doubt none is, and the user is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from redraft_core.errors import InputError
+from redraft_documents.pairing.downloads import Entry
+from redraft_documents.pairing.layouts import Submission
+from redraft_documents.readers import PICTURES, READABLE, extension, read_document
+
+_ATTACHMENTS = PICTURES | {".xlsx", ".xls", ".csv", ".pptx", ".ppt", ".mp3", ".mp4", ".m4a", ".mov"}
+# Typed text this short beside a file is a note to the teacher.
+_LONGEST_NOTE_WORDS = 50
+
+
+@dataclass
+class Choice:
+    """A student's one file for a draft, or the several that could be it, or none."""
+
+    candidates: list[Entry] = field(default_factory=list)
+    # Each of the student's other files, with the reason that it was left out.
+    set_aside: list[tuple[Entry, str]] = field(default_factory=list)
+
+    def left_out(self) -> list[str]:
+        return [f"{entry.name} ({reason})" for entry, reason in self.set_aside]
+
+    def drop(self, unwanted: Sequence[Entry], reason: str) -> None:
+        """Sets files aside, unless that would leave none."""
+        if len(unwanted) < len(self.candidates):
+            self.set_aside += [(entry, reason) for entry in unwanted]
+            self.candidates = [entry for entry in self.candidates if entry not in unwanted]
+
+
+def read_entry(entry: Entry) -> str:
+    return read_document(entry.name, entry.read())
+
+
+def choose(submissions: Sequence[Submission]) -> Choice:
+    choice = Choice([submission.entry for submission in submissions])
+    if len(submissions) < 2:
+        return choice
+    attachments = [entry for entry in choice.candidates if extension(entry.name) in _ATTACHMENTS]
+    choice.drop(attachments, "not an essay")
+    left = [submission for submission in submissions if submission.entry in choice.candidates]
+    if all(submission.attempt for submission in left):
+        latest = max(submission.attempt for submission in left)
+        choice.drop([each.entry for each in left if each.attempt < latest], "an earlier attempt")
+    typed = [each.entry for each in left if each.is_typed and each.entry in choice.candidates]
+    notes = [entry for entry in typed if len(_words(entry)) <= _LONGEST_NOTE_WORDS]
+    choice.drop(notes, "a note beside the essay")
+    exported = {_stem(entry) for entry in choice.candidates if extension(entry.name) in READABLE}
+    unreadable = [entry for entry in choice.candidates if extension(entry.name) not in READABLE]
+    choice.drop([entry for entry in unreadable if _stem(entry) in exported], "handed in twice")
+    first, *others = choice.candidates
+    if others and (words := _words(first)) and all(_words(other) == words for other in others):
+        choice.drop(others, "handed in twice")
+    return choice
+
+
+def _stem(entry: Entry) -> str:
+    return PurePosixPath(entry.name).stem.casefold()
+
+
+def _words(entry: Entry) -> list[str]:
+    try:
+        return read_entry(entry).split()
+    except InputError:
+        return []

@@ -1,0 +1,81 @@
+"""A mapping file: the teacher's own word on which file is whose."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from redraft_core.errors import InputError
+from redraft_documents.pairing.downloads import Entry
+from redraft_documents.pairing.layouts import Submission
+from redraft_documents.tables import read_rows, unguarded_cell
+
+# Stands between the files of a cell that the preview could not decide.
+UNDECIDED = " | "
+
+
+@dataclass
+class MappedStudent:
+    name: str
+    student_id: str
+    # For each draft, the files that the cell names.
+    drafts: list[list[Submission]]
+
+
+def draft_columns(count: int) -> list[str]:
+    return [f"draft{number}" for number in range(1, count + 1)]
+
+
+def read_mapping(
+    path: Path, drafts: Sequence[Sequence[Submission]], name: str | None = None
+) -> list[MappedStudent]:
+    name = name or str(path)
+    columns = draft_columns(len(drafts))
+    aliases = {"student": ("name", "id"), "draft1": ("old",), "draft2": ("new",)}
+    indexes = [_index(submissions) for submissions in drafts]
+    claimed: dict[Entry, int] = {}
+    students = []
+    for row in read_rows(path, ["student", *columns], ["student_id"], aliases, name):
+        cells = {column: unguarded_cell(cell).strip() for column, cell in row.cells.items()}
+        where = f"Row {row.number} of {name}"
+        if row.problem or not cells["student"]:
+            raise InputError("bad_mapping", row.problem or f"{where} names no student.")
+        if any(UNDECIDED in cells[column] for column in columns):
+            continue
+        files = [
+            _find(cells[column], index, f"{where}, {column},")
+            for column, index in zip(columns, indexes, strict=True)
+        ]
+        for submission in (each for draft in files for each in draft):
+            if (first := claimed.setdefault(submission.entry, row.number)) != row.number:
+                raise InputError(
+                    "bad_mapping", f"{where} names {submission.entry.name}, as row {first} does."
+                )
+        students.append(MappedStudent(cells["student"], cells["student_id"], files))
+    return students
+
+
+def _index(submissions: Sequence[Submission]) -> dict[str, list[Submission]]:
+    """A file goes by its path, by its name alone, by its folders and by its owner's LMS id."""
+    index = defaultdict(list)
+    for submission in submissions:
+        parts = submission.entry.name.casefold().split("/")
+        paths = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
+        for key in {*paths, *parts, submission.lms_id.casefold()}:
+            index[key].append(submission)
+    return index
+
+
+def _find(cell: str, index: dict[str, list[Submission]], where: str) -> list[Submission]:
+    if not cell:
+        return []
+    key = cell.replace("\\", "/").rstrip("/").casefold()
+    found = index.get(key, [])
+    found = [each for each in found if each.entry.name.casefold() == key] or found
+    if not found:
+        raise InputError("bad_mapping", f"{where} names {cell!r}, which is not in that draft.")
+    if len({each.lms_id for each in found}) > 1:
+        raise InputError(
+            "bad_mapping", f"{where} names {cell!r}, which several students have. Give its path."
+        )
+    return found

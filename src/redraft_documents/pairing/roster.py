@@ -1,0 +1,126 @@
+"""Who handed in what for each draft."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from redraft_core.errors import InputError
+from redraft_documents.pairing.choice import Choice, choose
+from redraft_documents.pairing.downloads import Download
+from redraft_documents.pairing.layouts import Submission, recognise
+from redraft_documents.pairing.mapping import MappedStudent, read_mapping
+from redraft_documents.pairing.plain_names import by_file_name
+
+
+@dataclass
+class Student:
+    student_id: str
+    name: str
+    # The LMS's id in the latest draft. Moodle gives a new one for each assignment.
+    lms_id: str
+    drafts: list[Choice]
+    # Why these files cannot be taken for one student's.
+    doubt: str | None = None
+
+
+@dataclass
+class Roster:
+    downloads: Sequence[Download]
+    layouts: list[str]
+    students: list[Student]
+    # For each draft, the files that are nobody's work.
+    skipped: list[list[str]]
+
+
+def build_roster(
+    downloads: Sequence[Download], mapping: Path | None = None, mapping_name: str | None = None
+) -> Roster:
+    recognised = [recognise(download.entries) for download in downloads]
+    placed = [
+        {*found.paperwork, *(each.entry for each in found.submissions)} for found in recognised
+    ]
+    plain = by_file_name(
+        [
+            [entry for entry in download.entries if entry not in known]
+            for download, known in zip(downloads, placed, strict=True)
+        ]
+    )
+    drafts = [found.submissions + rest for found, rest in zip(recognised, plain, strict=True)]
+    mapped = read_mapping(mapping, drafts, mapping_name) if mapping else []
+    students = _gather(drafts, mapped)
+    students.sort(key=lambda student: (student.name.casefold(), student.student_id))
+    skipped = [
+        download.system_files + [entry.name for entry in found.paperwork]
+        for download, found in zip(downloads, recognised, strict=True)
+    ]
+    return Roster(downloads, [found.layout for found in recognised], students, skipped)
+
+
+def _gather(drafts: list[list[Submission]], mapped: list[MappedStudent]) -> list[Student]:
+    by_hand = [_student(row.drafts, row.name, row.student_id) for row in mapped]
+    claimed = {each.entry for row in mapped for draft in row.drafts for each in draft}
+    owners = {
+        (number, each.lms_id): student
+        for row, student in zip(mapped, by_hand, strict=True)
+        for number, draft in enumerate(row.drafts)
+        for each in draft
+    }
+    groups: dict[str, list[list[Submission]]] = defaultdict(lambda: [[] for _ in drafts])
+    # Counted before the mapping takes any away: the one who is left could still be either.
+    namesakes: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for number, draft in enumerate(drafts):
+        for each in draft:
+            key = each.student_id.casefold()
+            namesakes[number, key].add(each.lms_id)
+            if each.entry in claimed:
+                continue
+            if owner := owners.get((number, each.lms_id)):
+                owner.drafts[number].set_aside.append((each.entry, "not named in the mapping file"))
+            else:
+                groups[key][number].append(each)
+    automatic = []
+    for key, files in groups.items():
+        doubt = None
+        if any(len(namesakes[number, key]) > 1 for number in range(len(drafts))):
+            doubt = "Two or more students have this name."
+        elif any(each.is_anonymous for draft in files for each in draft):
+            doubt = "Moodle hides this student's name and gives a new number in each assignment."
+        automatic.append(_student(files, doubt=doubt))
+    _tell_apart(automatic, by_hand, mapped)
+    return automatic + by_hand
+
+
+def _student(
+    files: list[list[Submission]], name: str = "", student_id: str = "", doubt: str | None = None
+) -> Student:
+    every = [each for draft in files for each in draft]
+    choices = [
+        Choice([each.entry for each in draft]) if doubt else choose(draft) for draft in files
+    ]
+    # A file's own id is kept only where all of the student's files agree on it.
+    agree = len({each.student_id.casefold() for each in every}) == 1
+    student_id = student_id or (every[0].student_id if agree else name)
+    lms_id = every[-1].lms_id if every and not doubt else ""
+    return Student(student_id, name or every[0].name, lms_id, choices, doubt)
+
+
+def _tell_apart(
+    automatic: list[Student], by_hand: list[Student], rows: list[MappedStudent]
+) -> None:
+    """Gives each student an id of their own, since erasing goes by it."""
+    holders = defaultdict(list)
+    for student in automatic + by_hand:
+        holders[student.student_id.casefold()].append(student)
+    for student, row in zip(by_hand, rows, strict=True):
+        if len(holders[student.student_id.casefold()]) > 1 and not row.student_id:
+            student.student_id = row.name
+    taken: set[str] = set()
+    for student in automatic + by_hand:
+        if student.student_id.casefold() in taken:
+            student.student_id = f"{student.student_id} ({student.lms_id})"
+        if student.student_id.casefold() in taken:
+            raise InputError(
+                "bad_mapping", f"The mapping file has several rows for {student.name!r}."
+            )
+        taken.add(student.student_id.casefold())

@@ -1,0 +1,33 @@
+"""Word and OpenDocument files, which are both zips of XML."""
+
+import re
+from io import BytesIO
+
+from lxml import etree
+
+from redraft_documents.files import locked, open_zip, read_member
+from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES
+from redraft_documents.readers import docx, odt, unsupported
+
+_WORD_PART = re.compile(r"word/document\d*\.xml")
+
+
+def read(name: str, content: bytes) -> str:
+    with open_zip(BytesIO(content), name, MAX_UNPACKED_BYTES) as archive:
+
+        def part(path: str) -> etree._Element:
+            xml = read_member(archive, archive.getinfo(path), name, MAX_MARKUP_BYTES)
+            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+            return etree.fromstring(xml, parser)
+
+        names = set(archive.namelist())
+        if "META-INF/manifest.xml" in names:
+            if part("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
+                raise locked(name)
+            if (body := part("content.xml").find("{*}body/{*}text")) is not None:
+                return odt.body_text(body)
+        # Word for the web numbers the main part.
+        for path in filter(_WORD_PART.fullmatch, sorted(names)):
+            if (body := part(path).find("{*}body")) is not None:
+                return docx.body_text(body)
+    raise unsupported(name, ".pages" if "Index/Document.iwa" in names else "")

@@ -1,0 +1,183 @@
+"""Tables as spreadsheets really save them, and cells that are safe to write into one."""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from redraft_core.errors import InputError
+from redraft_documents.files import ZIP_SIGNATURE, open_zip, reading
+from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_WORKBOOK_BYTES
+from redraft_documents.text import decode_stream
+
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_ROWS = 30
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+_Numbered = tuple[int, Sequence[str]]
+# Stands for the cells of a row that could not be parsed.
+_MALFORMED: Sequence[str] = ("",)
+
+
+class Row(NamedTuple):
+    """`cells` has every column, the wanted ones under the names that they were asked for by."""
+
+    number: int
+    cells: dict[str, str]
+    # Why the cells cannot be trusted, as a full sentence that names the file and the row.
+    problem: str | None = None
+
+
+def safe_cell(text: str) -> str:
+    """Text that a spreadsheet shows as text, where it would have run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded_cell(text: str) -> str:
+    """The text that `safe_cell` was given."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
+def column_key(title: str) -> str:
+    """A column's name with case, spacing and punctuation left out."""
+    return re.sub(r"[\W_]+", "", title.casefold())
+
+
+def read_rows(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Collection[str]] | None = None,
+    name: str | None = None,
+) -> Iterator[Row]:
+    """The rows of a CSV or xlsx file below the header that names the `required` columns.
+
+    Rows are numbered as a spreadsheet shows them, and empty ones are left out. Messages call the
+    file `name`. A workbook is read from the first sheet that has the columns.
+    """
+    name = name or str(path)
+    header = _Header(name, required, optional, aliases or {})
+    with reading(name), path.open("rb") as file:
+        is_workbook = file.peek(4).startswith(ZIP_SIGNATURE + b"\x03\x04")
+        if not is_workbook and path.suffix.lower() in (".xlsx", ".xls"):
+            raise InputError(
+                "unsupported_format",
+                f"{name} is in Excel's old format, has a password or is damaged. "
+                "Save it again as .xlsx or CSV.",
+            )
+        readings = _sheets(file, name) if is_workbook else _dialects(decode_stream(file, name))
+        for rows in readings:
+            if columns := header.find(islice(rows, _MOST_TITLE_ROWS)):
+                yield from _records(rows, columns, header, is_workbook)
+                return
+    raise header.missing()
+
+
+class _Header:
+    def __init__(
+        self,
+        name: str,
+        required: Sequence[str],
+        optional: Sequence[str],
+        aliases: Mapping[str, Collection[str]],
+    ) -> None:
+        self.name = name
+        self.required = required
+        self.wanted = [*required, *optional]
+        self.aliases = aliases
+        self.fewest_missing = list(required)
+        self.titles: Sequence[str] = ()
+
+    def find(self, rows: Iterable[_Numbered]) -> list[str] | None:
+        """The names of the columns, once a row has all the required ones."""
+        for _, titles in rows:
+            columns = self._rename(titles)
+            missing = [column for column in self.required if column not in columns]
+            if not missing:
+                self._refuse_doubles(columns)
+                self.titles = titles
+                return columns
+            self.fewest_missing = min(self.fewest_missing, missing, key=len)
+        return None
+
+    def missing(self) -> InputError:
+        return InputError(
+            "missing_column",
+            f"{self.name} has no column called {' or '.join(map(repr, self.fewest_missing))}. "
+            f"It needs a header row with: {', '.join(self.required)}.",
+        )
+
+    def _rename(self, titles: Sequence[str]) -> list[str]:
+        present = set(map(column_key, titles))
+        names = {column_key(column): column for column in self.wanted}
+        for column, others in self.aliases.items():
+            if column_key(column) not in present:
+                names |= {column_key(other): column for other in others}
+        return [names.get(column_key(title), title.strip()) for title in titles]
+
+    def _refuse_doubles(self, columns: list[str]) -> None:
+        for column in self.wanted:
+            if columns.count(column) > 1:
+                raise InputError(
+                    "ambiguous_column", f"{self.name} has two columns for {column!r}. Remove one."
+                )
+
+
+def _records(
+    rows: Iterator[_Numbered], columns: list[str], header: _Header, is_workbook: bool
+) -> Iterator[Row]:
+    width = max(index for index, column in enumerate(columns) if column) + 1
+    blank = dict.fromkeys([*header.wanted, *filter(None, columns)], "")
+    for number, values in rows:
+        if values is _MALFORMED:
+            cause = "has a quotation mark that is out of place or never closed"
+            yield Row(number, dict(blank), f"Row {number} of {header.name} {cause}.")
+        elif any(map(str.strip, values)) and values != header.titles:
+            cells = blank | {key: cell for key, cell in zip(columns, values, strict=False) if key}
+            overflows = not is_workbook and any(map(str.strip, values[width:]))
+            problem = (
+                f"Row {number} of {header.name} has more cells than the header. "
+                "Put quotation marks around text that contains the separator."
+            )
+            yield Row(number, cells, problem if overflows else None)
+
+
+def _dialects(text: IO[str]) -> Iterator[Iterator[_Numbered]]:
+    """The file read with each separator in turn; the right one is that which finds the header."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_MARKUP_BYTES))
+    for separator in _SEPARATORS:
+        text.seek(0)
+        yield _csv_rows(text, separator)
+
+
+def _csv_rows(text: IO[str], separator: str) -> Iterator[_Numbered]:
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    while True:
+        number += 1
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield number, _MALFORMED
+
+
+def _sheets(file: IO[bytes], name: str) -> Iterator[Iterator[_Numbered]]:
+    from openpyxl import load_workbook
+
+    open_zip(file, name, MAX_WORKBOOK_BYTES).close()
+    for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
+        # Some programs record a wrong size, which would cut the table short.
+        sheet.reset_dimensions()
+        rows = sheet.iter_rows(values_only=True)
+        yield enumerate(([_cell_text(value) for value in row] for row in rows), 1)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # Excel escapes the carriage return of pasted text, and openpyxl leaves it so.
+    return "" if value is None else str(value).replace("_x000D_", "\r").replace("\r\r\n", "\r\n")
