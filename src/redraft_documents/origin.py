@@ -6,12 +6,20 @@ import msgspec
 
 from redraft_core.records import Failure, Outcome, Pair
 
-Status = Literal["paired", "missing", "ambiguous", "unreadable"]
+Status = Literal["paired", "missing", "ambiguous", "unreadable", "failed"]
 
 _STATUS_BY_CODE: dict[str, Status] = {
     "missing_draft": "missing",
     "ambiguous_student": "ambiguous",
     "ambiguous_file": "ambiguous",
+    **dict.fromkeys(
+        (
+            *("damaged_file", "draft_too_long", "empty_draft", "file_too_large", "missing_file"),
+            *("password_protected", "scanned_pdf", "unknown_encoding", "unreadable_file"),
+            "unsupported_format",
+        ),
+        "unreadable",
+    ),
 }
 
 
@@ -40,7 +48,5 @@ class Origin(msgspec.Struct, omit_defaults=True):
         return f"Draft {self.drafts[0]}", f"Draft {self.drafts[1]}"
 
 
-def pairing_status(item: Pair | Failure) -> Status:
-    if isinstance(item, Pair):
-        return "paired"
-    return _STATUS_BY_CODE.get(item.error.code, "unreadable")
+def failure_status(failure: Failure) -> Status:
+    return _STATUS_BY_CODE.get(failure.error.code, "failed")

@@ -35,6 +35,8 @@ def read_pairs(path: Path, name: str | None = None) -> Iterator[Pair | Failure]:
             f"{name} is not a .jsonl, .csv or .xlsx file of pairs. "
             "For folders or zips, give one for each draft.",
         )
+    if path.exists() and not path.is_file():
+        raise InputError("unreadable_file", f"{name} is not a plain file. Save the pairs to one.")
     reader = _from_json_lines if path.suffix.lower() in JSON_LINES else _from_table
     first_places: dict[str, str] = {}
     for place, item in reader(path, name):

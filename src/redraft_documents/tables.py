@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from io import StringIO
 from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -11,6 +12,9 @@ from redraft_core.errors import InputError
 from redraft_documents.files import ZIP_SIGNATURE, open_zip, reading
 from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_WORKBOOK_BYTES
 from redraft_documents.text import decode_stream
+
+# Without it at the start of a CSV file, Excel garbles accents and curly quotes.
+EXCEL_MARK = "\ufeff"
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 30
@@ -33,6 +37,13 @@ class Row(NamedTuple):
 def safe_cell(text: str) -> str:
     """Text that a spreadsheet shows as text, where it would have run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """One row of a CSV file, with no cell that a spreadsheet would run."""
+    line = StringIO()
+    csv.writer(line).writerow(safe_cell(c) if isinstance(c, str) else c for c in cells)
+    return line.getvalue()
 
 
 def unguarded_cell(text: str) -> str:

@@ -40,15 +40,17 @@ def choose(submissions: Sequence[Submission]) -> Choice:
     choice = Choice([submission.entry for submission in submissions])
     if len(submissions) < 2:
         return choice
-    attachments = [entry for entry in choice.candidates if extension(entry.name) in _ATTACHMENTS]
-    choice.drop(attachments, "not an essay")
-    left = [submission for submission in submissions if submission.entry in choice.candidates]
-    if all(submission.attempt for submission in left):
-        latest = max(submission.attempt for submission in left)
-        choice.drop([each.entry for each in left if each.attempt < latest], "an earlier attempt")
-    typed = [each.entry for each in left if each.is_typed and each.entry in choice.candidates]
+    if all(each.attempt for each in submissions):
+        latest = max(each.attempt for each in submissions)
+        earlier = [each.entry for each in submissions if each.attempt < latest]
+        choice.drop(earlier, "an earlier attempt")
+    typed = [
+        each.entry for each in submissions if each.is_typed and each.entry in choice.candidates
+    ]
     notes = [entry for entry in typed if len(_words(entry)) <= _LONGEST_NOTE_WORDS]
     choice.drop(notes, "a note beside the essay")
+    attachments = [entry for entry in choice.candidates if extension(entry.name) in _ATTACHMENTS]
+    choice.drop(attachments, "not an essay")
     exported = {_stem(entry) for entry in choice.candidates if extension(entry.name) in READABLE}
     unreadable = [entry for entry in choice.candidates if extension(entry.name) not in READABLE]
     choice.drop([entry for entry in unreadable if _stem(entry) in exported], "handed in twice")

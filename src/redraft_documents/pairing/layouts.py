@@ -123,7 +123,7 @@ def _blackboard(entries: Sequence[Entry]) -> Recognised:
     receipts = {entry: _read_receipt(entry) for entry, match in matches if match[3] == ".txt"}
     # Both the assignment's name and a username may hold underscores. A receipt settles which.
     heads = {match[1] for _, match in matches}
-    assignment = os.path.commonprefix(sorted(heads)).rpartition("_")[0]
+    assignment = os.path.commonprefix(sorted(heads)).rpartition("_")[0]  # noqa: RUF071
     names = {}
     for entry, match in matches:
         who = _RECEIPT_NAME.search(receipts.get(entry, "")[:500])

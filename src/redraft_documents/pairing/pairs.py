@@ -29,10 +29,6 @@ def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:
             yield Failure(pair_id, Notice(problems[0].code, message), student.student_id, metadata)
 
 
-def count_pairs(roster: Roster) -> int:
-    return len(roster.students) * (len(roster.downloads) - 1)
-
-
 def _read_draft(student: Student, index: int) -> str | Notice:
     candidates = student.drafts[index].candidates
     draft = f"Draft {index + 1}"

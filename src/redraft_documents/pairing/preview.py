@@ -1,18 +1,16 @@
 """The pairing as the teacher checks it, before anything is analysed."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from io import StringIO
 from itertools import islice
 
 from msgspec import Struct
 
 from redraft_core.records import Failure, Pair
-from redraft_documents.origin import Status, pairing_status
+from redraft_documents.origin import Status, failure_status
 from redraft_documents.pairing.mapping import UNDECIDED, draft_columns
 from redraft_documents.pairing.roster import Roster
-from redraft_documents.tables import safe_cell
+from redraft_documents.tables import csv_line
 
 
 class StudentPreview(Struct):
@@ -47,7 +45,7 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
             StudentPreview(
                 student.name,
                 student.student_id,
-                pairing_status(failures[0]) if failures else "paired",
+                failure_status(failures[0]) if failures else "paired",
                 [[entry.name for entry in draft.candidates] for draft in student.drafts],
                 list(dict.fromkeys(failure.error.message for failure in failures)),
                 [name for draft in student.drafts for name in draft.left_out()],
@@ -74,12 +72,8 @@ def preview_lines(pairing: Preview) -> Iterator[str]:
     yield ", ".join(f"{count} {status}" for status, count in counts.most_common())
 
 
-def mapping_csv(pairing: Preview) -> str:
+def mapping_csv(pairing: Preview) -> Iterator[str]:
     """The pairing as a mapping file, for the teacher to correct and give back."""
-    table = StringIO()
-    writer = csv.writer(table)
-    writer.writerow(["student", *draft_columns(len(pairing.downloads)), "status"])
+    yield csv_line(["student", *draft_columns(len(pairing.downloads)), "status"])
     for student in pairing.students:
-        cells = [student.student, *map(UNDECIDED.join, student.files), student.status]
-        writer.writerow(map(safe_cell, cells))
-    return table.getvalue()
+        yield csv_line([student.student, *map(UNDECIDED.join, student.files), student.status])

@@ -14,7 +14,7 @@ def join_lines(paragraphs: list[list[str]]) -> list[str]:
     texts = ["\n".join(lines).replace("\u00ad\n", "") for lines in paragraphs]
     whole = "\n\n".join(texts).lower()
     seen = set(_WORD.findall(_BROKEN.sub(" ", whole)))
-    is_soft = {halves: _is_soft(*halves, seen) for halves in _BROKEN.findall(whole)}
+    is_soft = {(start, end): _is_soft(start, end, seen) for start, end in _BROKEN.findall(whole)}
     # Word processors hyphenate only when told to, so one sure case decides the doubtful ones.
     hyphenates = any(is_soft.values())
 
@@ -43,4 +43,4 @@ def _is_soft(start: str, end: str, seen: set[str]) -> bool | None:
 def _english() -> Container[str]:
     from spellchecker import SpellChecker
 
-    return SpellChecker()
+    return SpellChecker().word_frequency.dictionary

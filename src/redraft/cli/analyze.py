@@ -1,0 +1,70 @@
+"""`redraft analyze`: one pair of drafts."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+import msgspec
+
+from redraft.cli.output import choose_format, feedback_option, protect_inputs, tell, write_text
+from redraft_core.errors import InputError
+from redraft_core.records import Failure, Pair, Result
+from redraft_documents.origin import Origin
+from redraft_documents.readers import read_file
+from redraft_documents.text import printable
+
+FORMATS = ("text", "json", "html")
+
+
+@click.command()
+@click.argument("old", type=click.Path(path_type=Path))
+@click.argument("new", type=click.Path(path_type=Path))
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Default: as -o ends, or text.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file.")
+@feedback_option
+def analyze(
+    old: Path, new: Path, form: str | None, output: Path | None, feedback: Path | None
+) -> None:
+    """Show what changed from draft OLD to draft NEW, and why.
+
+    A draft is a docx, PDF, odt, rtf, HTML, Markdown or text file.
+    """
+    from redraft.pipeline import shared_pipeline
+
+    protect_inputs(output, [old, new, feedback])
+    pair = Pair(printable(new.stem), read_file(old), read_file(new))
+    (result,) = shared_pipeline()([pair])
+    if isinstance(result, Failure):
+        raise InputError(result.error.code, result.error.message)
+    for warning in result.warnings:
+        tell(f"Warning: {warning.message}")
+    form = choose_format(form, output, FORMATS)
+    if form == "json":
+        text = msgspec.json.format(msgspec.json.encode(result)).decode() + "\n"
+    elif form == "html":
+        text = _page(result, old, new, feedback)
+    else:
+        text = _diff(result, coloured=not output and _wants_colour())
+    write_text([text], output)
+
+
+def _wants_colour() -> bool:
+    is_forced = bool(os.environ.get("FORCE_COLOR"))
+    return not os.environ.get("NO_COLOR") and (is_forced or sys.stdout.isatty())
+
+
+def _diff(result: Result, coloured: bool) -> str:
+    from redraft_documents.reports.terminal import diff_lines
+
+    text = "\n".join(diff_lines(result)) + "\n"
+    return text if coloured else click.unstyle(text)
+
+
+def _page(result: Result, old: Path, new: Path, feedback: Path | None) -> str:
+    from redraft_documents.reports.feedback import load_rules
+    from redraft_documents.reports.student import pair_page
+
+    origin = Origin(old_files=[printable(old.name)], new_files=[printable(new.name)])
+    result.metadata = msgspec.to_builtins(origin)
+    return pair_page(result, load_rules(feedback))

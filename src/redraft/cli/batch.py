@@ -1,0 +1,149 @@
+"""`redraft batch`: many pairs, from a file of pairs or from one folder or zip for each draft."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+import msgspec
+from tqdm import tqdm
+
+from redraft.cli.output import (
+    choose_format,
+    feedback_option,
+    protect_inputs,
+    tell,
+    write_text,
+    writing,
+)
+from redraft_core.records import Failure, Outcome, Pair
+from redraft_documents.pair_files import read_pairs
+from redraft_documents.pairing.downloads import open_download
+from redraft_documents.pairing.pairs import roster_pairs
+from redraft_documents.pairing.preview import mapping_csv, preview, preview_lines
+from redraft_documents.pairing.roster import Roster, build_roster
+from redraft_documents.reports.class_table import class_csv
+from redraft_documents.reports.feedback import Rule, load_rules
+from redraft_documents.reports.wording import counted
+from redraft_documents.tables import EXCEL_MARK
+from redraft_documents.text import printable
+
+FORMATS = ("jsonl", "csv", "html")
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, type=_PATH, metavar="PAIRS | DRAFT1 DRAFT2...")
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Default: as -o ends, or jsonl.")
+@click.option("-o", "--output", type=_PATH, help="Write to this file; for html, to this folder.")
+@click.option("--preview", "previews", is_flag=True, help="Show the pairing and analyse nothing.")
+@click.option("--mapping", type=_PATH, metavar="FILE", help="A table of which file is whose.")
+@feedback_option
+@click.option(
+    "--workers", type=click.IntRange(min=1), help="Processes. Default: one for each core."
+)
+@click.option("--server", metavar="URL", help="Analyse there, with the key in REDRAFT_API_KEY.")
+def batch(
+    inputs: tuple[Path, ...],
+    form: str | None,
+    output: Path | None,
+    previews: bool,
+    mapping: Path | None,
+    feedback: Path | None,
+    workers: int | None,
+    server: str | None,
+) -> None:
+    """Analyse many pairs of drafts.
+
+    PAIRS is a .jsonl, .csv or .xlsx file with `id`, `old` and `new`. DRAFT1, DRAFT2 and so on are
+    folders, or zips from Canvas, Moodle, Blackboard or Brightspace, and are paired by student.
+
+    Exit status: 0 all done, 1 some pairs failed, 2 the call or its input is unusable.
+    """
+    form = choose_format(form, output, FORMATS)
+    if len(inputs) == 1 and (previews or mapping or inputs[0].is_dir()):
+        raise click.UsageError("To pair by student, give one folder or zip for each draft.")
+    if form == "html" and not (output or previews):
+        raise click.UsageError("A class report is a folder of pages. Name one with -o.")
+    protect_inputs(output, [*inputs, mapping, feedback])
+    rules = load_rules(feedback)
+    with ExitStack() as stack:
+        if len(inputs) == 1:
+            # Counting first also lets an unusable file fail before anything is written.
+            total, pairs = sum(1 for _ in read_pairs(inputs[0])), read_pairs(inputs[0])
+        else:
+            roster = build_roster([open_download(path, stack) for path in inputs], mapping)
+            if previews:
+                _preview(roster, form, output)
+                return
+            _announce(roster)
+            total, pairs = len(roster.students) * (len(inputs) - 1), roster_pairs(roster)
+        tally: Counter[str] = Counter()
+        with tqdm(total=total, unit="pair", disable=None, leave=False) as bar:
+            _write(_watch(_analyse(pairs, workers, server, bar), bar, tally), form, output, rules)
+    tell(f"{counted(tally['analysed'], 'pair')} analysed, {tally['failed']:,} failed.")
+    if form == "html" and output:
+        tell(f"Open {output / 'index.html'}")
+    if tally["failed"]:
+        raise SystemExit(1)
+
+
+def _preview(roster: Roster, form: str, output: Path | None) -> None:
+    pairing = preview(roster, roster_pairs(roster))
+    if form == "csv":
+        write_text(mapping_csv(pairing), output, EXCEL_MARK)
+    else:
+        # With html, -o names the folder of the report that is to come.
+        lines = (f"{printable(line)}\n" for line in preview_lines(pairing))
+        write_text(lines, None if form == "html" else output)
+
+
+def _announce(roster: Roster) -> None:
+    for download, layout in zip(roster.downloads, roster.layouts, strict=True):
+        tell(f"{download.name}: {counted(len(download.entries), 'file')} ({layout})")
+    for student in roster.students:
+        for name in (name for draft in student.drafts for name in draft.left_out()):
+            tell(f"{student.name}: set aside {name}")
+
+
+def _analyse(
+    pairs: Iterable[Pair | Failure], workers: int | None, server: str | None, bar: tqdm
+) -> Iterator[Outcome]:
+    if not server:
+        from redraft.parallel import analyze_stream
+
+        return analyze_stream(pairs, workers)
+    from redraft.client import Client
+
+    if not (key := os.environ.get("REDRAFT_API_KEY")):
+        raise click.UsageError("--server needs an API key in REDRAFT_API_KEY.")
+    return Client(server, key).analyze_stream(pairs, lambda done: bar.update(done - bar.n))
+
+
+def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:
+    for done, outcome in enumerate(outcomes, 1):
+        is_failure = isinstance(outcome, Failure)
+        tally["failed" if is_failure else "analysed"] += 1
+        for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:
+            with bar.external_write_mode():
+                tell(f"{'Failed' if is_failure else 'Warning'}: {outcome.id}: {notice.message}")
+        # A server has reported its progress before its results arrive.
+        bar.update(max(done - bar.n, 0))
+        yield outcome
+
+
+def _write(
+    outcomes: Iterable[Outcome], form: str, output: Path | None, rules: tuple[Rule, ...]
+) -> None:
+    if form == "html" and output:
+        from redraft_documents.reports.class_report import report_files
+        from redraft_documents.reports.folder import write_report
+
+        with writing(output):
+            write_report(report_files(outcomes, rules), output)
+    elif form == "csv":
+        write_text(class_csv(outcomes, rules), output, EXCEL_MARK)
+    else:
+        write_text((f"{msgspec.json.encode(each).decode()}\n" for each in outcomes), output)

@@ -1,0 +1,54 @@
+"""One student's report: each pair of drafts, and the way across them where there are several."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from redraft_core.records import Outcome, Result, Revision
+from redraft_documents.origin import Origin
+from redraft_documents.reports.changes import largest_content_changes
+from redraft_documents.reports.feedback import Note, Rule, feedback
+from redraft_documents.reports.pages import render
+from redraft_documents.reports.rows import Row, side_by_side
+
+
+@dataclass
+class Comparison:
+    """One pair, with all that its report shows."""
+
+    outcome: Outcome
+    rules: Sequence[Rule]
+    # Starts every id in the pair's part of the page.
+    anchor: str
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome if isinstance(self.outcome, Result) else None
+
+    @cached_property
+    def origin(self) -> Origin:
+        return Origin.of(self.outcome)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return side_by_side(self.result) if self.result else []
+
+    @cached_property
+    def largest(self) -> list[Revision]:
+        return largest_content_changes(self.result) if self.result else []
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return feedback(self.result, self.rules) if self.result else []
+
+    def link(self, revision: Revision) -> str:
+        number = next(row.number for row in self.rows if row.revision is revision)
+        return f"#{self.anchor}-{number}"
+
+
+def student_page(comparisons: Sequence[Comparison], class_page: str = "") -> Iterator[str]:
+    return render("student.html", comparisons=comparisons, class_page=class_page)
+
+
+def pair_page(outcome: Outcome, rules: Sequence[Rule]) -> str:
+    return "".join(student_page([Comparison(outcome, rules, "pair1")]))

@@ -1,0 +1,60 @@
+"""A result as a diff for the terminal. It reads the same with the colours stripped."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from click import style
+
+from redraft_core.records import Result, Revision
+from redraft_documents.reports import wording
+from redraft_documents.reports.changes import Side, stretches
+from redraft_documents.text import printable
+
+_SIGNS: dict[Side, tuple[str, str, str]] = {
+    "old": ("-", "[-{}-]", "red"),
+    "new": ("+", "{{+{}+}}", "green"),
+}
+_PARTS = {"heading": "heading", "references": "sources"}
+
+
+def diff_lines(result: Result) -> Iterator[str]:
+    summary = result.summary
+    yield style(wording.headline(summary), bold=True)
+    yield f"{summary.words.old:,} words before, {summary.words.new:,} after."
+    for is_same, run in groupby(result.revisions, key=lambda each: each.operation == "nochange"):
+        if is_same:
+            same = sum(len(each.new) for each in run if each.part == "body")
+            if same and summary.changes:
+                yield style(f"\n  ... {wording.counted(same, 'sentence')} unchanged", dim=True)
+            continue
+        for revision in run:
+            yield f"\n{_title(revision)}"
+            if revision.operation == "move" and not revision.edits:
+                yield f"  > {_side(result, revision, 'new')}"
+                continue
+            for side, (sign, _, colour) in _SIGNS.items():
+                if getattr(revision, side):
+                    yield f"  {style(sign, fg=colour)} {_side(result, revision, side)}"
+            if hint := wording.reasoning_hint(revision):
+                yield style(f"    {hint}", italic=True)
+
+
+def _title(revision: Revision) -> str:
+    operation = wording.operation_label(revision)
+    if revision.part != "body":
+        return style(f"{operation} in the {_PARTS[revision.part]} (not counted)", dim=True)
+    is_content = revision.category == "content"
+    title = style(f"{operation}: {wording.purpose_label(revision)}", bold=is_content, fg="cyan")
+    return title + style(f" ({revision.category}, {revision.confidence or 0:.0%} sure)", dim=True)
+
+
+def _side(result: Result, revision: Revision, side: Side) -> str:
+    _, brackets, colour = _SIGNS[side]
+    pieces = []
+    for raw, is_edited in stretches(result, revision, side):
+        text = printable(re.sub(r"\s+", " ", raw))
+        if is_edited:
+            text = style(brackets.format(text) if revision.edits else text, fg=colour)
+        pieces.append(text)
+    return "".join(pieces)

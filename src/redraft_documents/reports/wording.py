@@ -1,0 +1,82 @@
+"""The words that every report uses for a change. None of them may read as a grade."""
+
+from typing import Literal
+
+from redraft_core.purposes import Purpose
+from redraft_core.records import Operation, Revision, Summary
+
+Depth = Literal["unchanged", "polished", "revised"]
+
+# Below this a purpose is likelier wrong than right.
+DOUBTFUL_BELOW = 0.5
+
+PURPOSE_NAMES: dict[Purpose, str] = {
+    "claim": "Claim",
+    "reasoning": "Reasoning",
+    "rebuttal": "Rebuttal",
+    "evidence": "Evidence",
+    "general": "General content",
+    "precision": "Precision",
+    "word_usage": "Word choice",
+    "conventions": "Spelling and grammar",
+    "organization": "Organization",
+}
+OPERATION_NAMES: dict[Operation, str] = {
+    "nochange": "Unchanged",
+    "add": "Added",
+    "delete": "Removed",
+    "modify": "Changed",
+    "move": "Moved",
+}
+DEPTH_NAMES: dict[Depth, str] = {
+    "revised": "Revised content",
+    "polished": "Only polished",
+    "unchanged": "Changed nothing",
+}
+# By verdict, and by whether the sentence was removed: a deletion's verdict is on what went.
+_HINTS = {
+    ("desirable", False): "This may help link evidence to a claim.",
+    ("undesirable", False): "The link to a claim may not be clear yet.",
+    ("desirable", True): "The removed sentence may have linked evidence to a claim.",
+    ("undesirable", True): "The removed sentence may not have been tied to a claim.",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def is_doubtful(revision: Revision) -> bool:
+    return revision.confidence is not None and revision.confidence < DOUBTFUL_BELOW
+
+
+def purpose_label(revision: Revision) -> str:
+    name = PURPOSE_NAMES[revision.purpose] if revision.purpose else ""
+    return f"Maybe {name.lower()}" if name and is_doubtful(revision) else name
+
+
+def operation_label(revision: Revision) -> str:
+    old, new = len(revision.old), len(revision.new)
+    if revision.operation == "modify" and old != new:
+        return "Split" if new > old else "Merged"
+    return OPERATION_NAMES[revision.operation]
+
+
+def reasoning_hint(revision: Revision) -> str:
+    verdict = revision.desirability.label if revision.desirability else ""
+    return _HINTS.get((verdict, revision.operation == "delete"), "")
+
+
+def depth(summary: Summary) -> Depth:
+    if summary.categories["content"]:
+        return "revised"
+    return "polished" if summary.changes else "unchanged"
+
+
+def headline(summary: Summary) -> str:
+    if not summary.changes:
+        return "No changes in the body of the essay."
+    return (
+        f"{counted(summary.changes, 'change')}: {summary.categories['content']} to content, "
+        f"{summary.categories['surface']} to surface."
+    )
