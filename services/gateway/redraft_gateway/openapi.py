@@ -1,0 +1,89 @@
+"""The OpenAPI document's schemas, made from the very structs that the routes encode."""
+
+from datetime import datetime
+from http import HTTPStatus
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import FastAPI
+
+from redraft_core.records import Failure, Pair, Result
+from redraft_gateway.problems import PROBLEM_JSON, Problem
+from redraft_jobs.batches import Batch, BatchPage
+
+JSON = "application/json"
+JSON_LINES = "application/x-ndjson"
+_REFERENCE = "#/components/schemas/{name}"
+
+
+class AnalyzeRequest(msgspec.Struct):
+    old: str
+    new: str
+    id: str | None = None
+    student_id: str | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class BatchRequest(msgspec.Struct):
+    pairs: Annotated[list[Pair], msgspec.Meta(min_length=1)]
+    metadata: dict[str, Any] | None = None
+
+
+class Erased(msgspec.Struct):
+    """How many pairs this call erased."""
+
+    erased: int
+
+
+class EventData(msgspec.Struct):
+    batch_id: str
+
+
+class Event(msgspec.Struct):
+    """A webhook's body."""
+
+    type: Literal["batch.completed", "batch.cancelled"]
+    timestamp: datetime
+    data: EventData
+
+
+_SHAPES = (AnalyzeRequest, BatchRequest, Result, Failure, Batch, BatchPage, Erased, Event, Problem)
+
+
+def _content(media_type: str, *shapes: type) -> dict[str, Any]:
+    schemas = [{"$ref": _REFERENCE.format(name=shape.__name__)} for shape in shapes]
+    return {"content": {media_type: {"schema": {"oneOf": schemas} if shapes[1:] else schemas[0]}}}
+
+
+def takes(shape: type) -> dict[str, Any]:
+    return {"requestBody": {"required": True, **_content(JSON, shape)}}
+
+
+def gives(*shapes: type, status: int = 200, media_type: str = JSON) -> dict[int | str, Any]:
+    return {status: _content(media_type, *shapes)}
+
+
+def refuses(*statuses: int) -> dict[int | str, Any]:
+    return {
+        status: {"description": HTTPStatus(status).phrase, **_content(PROBLEM_JSON, Problem)}
+        for status in statuses
+    }
+
+
+def complete_document(app: FastAPI) -> None:
+    """Adds what FastAPI cannot see: the structs' schemas and the webhook."""
+    generate = app.openapi
+
+    def document() -> dict[str, Any]:
+        generated = generate()
+        _, schemas = msgspec.json.schema_components(_SHAPES, ref_template=_REFERENCE)
+        generated["components"].setdefault("schemas", {}).update(schemas)
+        delivery = {
+            "summary": "A batch has ended. Signed as Standard Webhooks specifies.",
+            "responses": {"2XX": {"description": "Received; any other reply is retried."}},
+            **takes(Event),
+        }
+        generated["webhooks"] = {"batch-ended": {"post": delivery}}
+        return generated
+
+    app.openapi = document  # type: ignore[method-assign]

@@ -1,0 +1,105 @@
+"""The gateway process: REST, gRPC, webhooks and the retention period."""
+
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+import structlog
+import uvicorn
+
+from redraft_core.errors import SetupError
+from redraft_gateway.app import create_app
+from redraft_gateway.rpc import serving_gateway_rpc
+from redraft_gateway.service import Service
+from redraft_gateway.webhooks import WebhookSender
+from redraft_jobs.batches import DAY_SECONDS
+from redraft_jobs.erasure import delete_expired
+from redraft_jobs.ledger import Ledger
+from redraft_jobs.periodic import repeating, surviving
+from redraft_jobs.rpc import GRACE_SECONDS, host_and_port
+from redraft_jobs.settings import Settings
+
+logger = structlog.get_logger(__name__)
+
+
+class GatewayServer:
+    """Holds its ports from the start, and answers on them once it is run."""
+
+    def __init__(self, settings: Settings, host: str, port: int, grpc_port: int) -> None:
+        with ExitStack() as stack:
+            self._listener = stack.enter_context(_bind(host, port))
+            self.ledger = stack.enter_context(closing(Ledger.open(settings)))
+            self._service = Service(self.ledger, settings)
+            app = create_app(self._service)
+            self.grpc_port = app.state.grpc_port = stack.enter_context(
+                serving_gateway_rpc(self._service, app.state.metrics, host, grpc_port)
+            )
+            self._resources = stack.pop_all()
+        scheme = "https" if settings.tls_cert else "http"
+        self.url = f"{scheme}://{host_and_port(host, self._listener.getsockname()[1])}"
+        self._http = uvicorn.Server(
+            uvicorn.Config(
+                app,
+                log_config=None,
+                # Its lines hold paths, and so students' ids.
+                access_log=False,
+                server_header=False,
+                ws="none",
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=GRACE_SECONDS,
+                ssl_certfile=settings.tls_cert,
+                ssl_keyfile=settings.tls_key,
+            )
+        )
+
+    def run(self) -> None:
+        """Answers until SIGTERM, SIGINT or `stop`, then finishes the requests in hand."""
+        with self._housekeeping():
+            logger.info("gateway_ready", url=self.url, grpc_port=self.grpc_port)
+            self._http.run([self._listener])
+        logger.info("gateway_stopped")
+
+    def stop(self) -> None:
+        self._http.should_exit = True
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._http.should_exit
+
+    def stop_on_signals(self) -> None:
+        # Uvicorn raises a signal again after its shutdown, which must not cut ours short.
+        for stopping in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(stopping, lambda *_: self.stop())
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @contextmanager
+    def _housekeeping(self) -> Iterator[None]:
+        days = self._service.settings.retention_days
+
+        def erase_expired_batches() -> None:
+            delete_expired(self.ledger, days)
+
+        # The last gateway may have died between an erasure and its scrub.
+        with surviving("scrub"):
+            self.ledger.scrub()
+        with ExitStack() as stack:
+            sender = stack.enter_context(closing(WebhookSender(self.ledger)))
+            stack.enter_context(repeating(sender.send_due_webhooks, 0.5))
+            if days:
+                stack.enter_context(repeating(erase_expired_batches, min(60, days * DAY_SECONDS)))
+            yield
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise SetupError(
+            "cannot_listen",
+            f"The gateway cannot listen on {host_and_port(host, port)}: {cause}. See --port.",
+        ) from None

@@ -1,0 +1,82 @@
+"""Ending pairs, and with the last of them their batch. Callers hold the batch's lock."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+import structlog
+
+from redraft_core.errors import RedraftError
+from redraft_core.records import Failure, Outcome, Pair
+from redraft_jobs.tables import Now, batches, deliveries, pairs, tenants
+
+logger = structlog.get_logger(__name__)
+
+_RECORD_OUTCOME = pairs.update().where(
+    pairs.c.batch_id == sa.bindparam("batch"), pairs.c.position == sa.bindparam("at")
+)
+
+
+def lock_batch(db: sa.Connection, batch_id: str) -> None:
+    db.execute(sa.select(batches.c.id).where(batches.c.id == batch_id).with_for_update())
+
+
+def pending_in(chunk: Any) -> sa.ColumnElement[bool]:
+    """Selects the pairs that a chunk stands for."""
+    in_range = pairs.c.position.between(chunk.first, chunk.last)
+    return (pairs.c.batch_id == chunk.batch_id) & in_range & (pairs.c.state == "pending")
+
+
+def read_pairs(db: sa.Connection, chunk: Any) -> dict[int, Pair]:
+    """A chunk's pairs by position."""
+    found = sa.select(*pairs.c["position", "record"]).where(pending_in(chunk))
+    return {
+        position: msgspec.json.decode(record, type=Pair)
+        for position, record in db.execute(found.order_by(pairs.c.position))
+    }
+
+
+def record_outcomes(db: sa.Connection, batch_id: str, outcomes: Mapping[int, Outcome]) -> None:
+    rows = [
+        {
+            "batch": batch_id,
+            "at": position,
+            "state": "failed" if isinstance(outcome, Failure) else "succeeded",
+            "record": msgspec.json.encode(outcome),
+        }
+        for position, outcome in outcomes.items()
+    ]
+    db.execute(_RECORD_OUTCOME, rows)
+    failed = sum(row["state"] == "failed" for row in rows)
+    count(db, batch_id, succeeded=len(rows) - failed, failed=failed)
+
+
+def fail_chunk(db: sa.Connection, chunk: Any, error: RedraftError) -> None:
+    failures = {at: Failure.of(pair, error) for at, pair in read_pairs(db, chunk).items()}
+    record_outcomes(db, chunk.batch_id, failures)
+
+
+def count(db: sa.Connection, batch_id: str, succeeded: int, failed: int) -> None:
+    """Adds to a batch's counts, and ends the batch if no pair is left."""
+    change = batches.update().where(batches.c.id == batch_id)
+    batch = db.execute(
+        change.values(
+            succeeded=batches.c.succeeded + succeeded, failed=batches.c.failed + failed
+        ).returning(*batches.c["tenant", "status", "total", "succeeded", "failed", "finished_at"])
+    ).one()
+    if batch.finished_at is not None or batch.succeeded + batch.failed < batch.total:
+        return
+    status = "cancelled" if batch.status == "cancelled" else "completed"
+    db.execute(change.values(status=status, finished_at=Now()))
+    if db.scalar(sa.select(tenants.c.webhook_url).where(tenants.c.name == batch.tenant)):
+        db.execute(
+            deliveries.insert().values(
+                id=f"msg_{secrets.token_hex(16)}",
+                tenant=batch.tenant,
+                batch_id=batch_id,
+                event=f"batch.{status}",
+            )
+        )
+    logger.info(f"batch_{status}", batch_id=batch_id, total=batch.total, failed=batch.failed)

@@ -1,0 +1,136 @@
+"""A worker process, written once for any stages: its gRPC port, its shift and its heartbeat."""
+
+import ipaddress
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import structlog
+
+from redraft_core.errors import SetupError
+from redraft_core.stage import Stage
+from redraft_jobs import claims, roster
+from redraft_jobs.broker import open_broker
+from redraft_jobs.gatherer import Gatherer
+from redraft_jobs.ledger import Ledger
+from redraft_jobs.periodic import repeating, surviving
+from redraft_jobs.recovery import recover
+from redraft_jobs.rpc import host_and_port
+from redraft_jobs.settings import Settings
+from redraft_jobs.shift import Shift, chunks_a_call, lanes_for
+from redraft_jobs.stage_server import serving_stages
+from redraft_jobs.tenants import stage_secret
+
+LOOPBACK = "127.0.0.1"
+
+logger = structlog.get_logger(__name__)
+
+
+class Worker:
+    def __init__(self, stages: Sequence[Stage], settings: Settings) -> None:
+        self.id = roster.new_worker_id()
+        self.stop = threading.Event()
+        self._stages = stages
+        self._settings = settings
+        self._fault: SetupError | None = None
+        # With two calls at once, one tokenises while the other has the GPU.
+        self._gatherer = Gatherer(callers=min(2, lanes_for(stages)))
+        self._busy = {stage.name: (time.monotonic(), 0.0) for stage in stages}
+
+    def run(self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None) -> None:
+        """Works until SIGTERM or SIGINT, then finishes what it holds."""
+        for stopping in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(stopping, lambda *_: self.stop.set())
+        with self.running(host, port, advertise):
+            # Python runs a handler only in this thread, which a signal to another does not wake.
+            while not self.stop.wait(0.2):
+                pass
+
+    @contextmanager
+    def running(
+        self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None
+    ) -> Iterator[None]:
+        settings = self._settings
+        reachable_at = _reachable_address(advertise or host)
+        with ExitStack() as stack:
+            stack.enter_context(repeating(self._exit_if_hung, min(1, settings.stage_seconds)))
+            self._ledger = stack.enter_context(closing(Ledger.open(settings)))
+            secret = stage_secret(self._ledger)
+            port = stack.enter_context(
+                serving_stages(self._stages, self._answer, secret, host, port, settings)
+            )
+            address = host_and_port(reachable_at, port)
+            self._replicas = [self._replica(stage, address) for stage in self._stages]
+            posts = list(zip(self._stages, self._replicas, strict=True))
+            broker = open_broker(settings)
+            self._shift = Shift(self._ledger, broker, posts, self._run, settings.lease_seconds)
+            stack.callback(self._check_out)
+            self._heartbeat()
+            stack.enter_context(repeating(self._heartbeat, settings.lease_seconds / 8))
+            stack.enter_context(self._shift.working())
+            names = [stage.name for stage in self._stages]
+            logger.info("worker_ready", worker=self.id, stages=names, address=address)
+            yield
+        logger.info("worker_stopped", worker=self.id)
+        if self._fault:
+            raise self._fault
+
+    def _replica(self, stage: Stage, address: str) -> roster.Replica:
+        capacity = lanes_for(self._stages) * chunks_a_call(stage)
+        return roster.Replica(self.id, stage.name, roster.edition_of(stage), address, capacity)
+
+    def _answer(self, stage: Stage, item: Any) -> Any:
+        return self._run(stage, [item], urgent=True)[0]
+
+    def _run(self, stage: Stage, items: Sequence[Any], urgent: bool = False) -> list[Any]:
+        try:
+            return self._gatherer.run(stage, items, urgent)
+        except SetupError as error:
+            # A lost GPU or a damaged model would fail every pair: leave them to other workers.
+            self._fault = error
+            self.stop.set()
+            raise
+
+    def _heartbeat(self) -> None:
+        seconds = self._settings.lease_seconds
+        measured = [replace(r, utilization=self._utilization(r)) for r in self._replicas]
+        with self._ledger.write() as db:
+            roster.check_in(db, measured, seconds)
+            claims.renew(db, self._shift.held, seconds)
+            self._shift.roster = roster.read_roster(db)
+        recover(self._ledger, self._shift.roster)
+
+    def _utilization(self, replica: roster.Replica) -> float:
+        then, busy_then = self._busy[replica.stage]
+        now, busy = time.monotonic(), self._gatherer.busy_seconds(replica.stage)
+        self._busy[replica.stage] = (now, busy)
+        return min(1.0, (busy - busy_then) / max(now - then, 1e-6))
+
+    def _exit_if_hung(self) -> None:
+        # A thread cannot be stopped from outside, and its lease would be renewed for ever.
+        if self._gatherer.longest_call_seconds() > self._settings.stage_seconds:
+            logger.error("stage_hung", batch_ids=[claim.batch_id for claim in self._shift.held])
+            os._exit(1)
+
+    def _check_out(self) -> None:
+        with surviving("check_out"), self._ledger.write() as db:
+            roster.check_out(db, self.id)
+
+
+def _reachable_address(host: str) -> str:
+    """The IP address at which the gateway finds a worker that listens on `host`."""
+    try:
+        address = str(socket.getaddrinfo(host, None)[0][4][0])
+        if ipaddress.ip_address(address).is_unspecified:
+            return socket.gethostbyname(socket.gethostname())
+    except OSError as error:
+        raise SetupError(
+            "cannot_listen", f"No address was found for {host} ({error}). Use --advertise."
+        ) from None
+    return address

@@ -1,0 +1,181 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Pair(_message.Message):
+    __slots__ = ("id", "old", "new", "student_id", "metadata_json")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    old: str
+    new: str
+    student_id: str
+    metadata_json: str
+    def __init__(self, id: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+
+class Span(_message.Message):
+    __slots__ = ("start", "end")
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    start: int
+    end: int
+    def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
+
+class Quote(_message.Message):
+    __slots__ = ("start", "end", "text")
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    start: int
+    end: int
+    text: str
+    def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Edit(_message.Message):
+    __slots__ = ("old", "new")
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    old: Span
+    new: Span
+    def __init__(self, old: _Optional[_Union[Span, _Mapping]] = ..., new: _Optional[_Union[Span, _Mapping]] = ...) -> None: ...
+
+class Desirability(_message.Message):
+    __slots__ = ("label", "probability")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    probability: float
+    def __init__(self, label: _Optional[str] = ..., probability: _Optional[float] = ...) -> None: ...
+
+class Revision(_message.Message):
+    __slots__ = ("operation", "old", "new", "part", "purpose", "category", "confidence", "edits", "desirability")
+    OPERATION_FIELD_NUMBER: _ClassVar[int]
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    PURPOSE_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    DESIRABILITY_FIELD_NUMBER: _ClassVar[int]
+    operation: str
+    old: _containers.RepeatedCompositeFieldContainer[Quote]
+    new: _containers.RepeatedCompositeFieldContainer[Quote]
+    part: str
+    purpose: str
+    category: str
+    confidence: float
+    edits: _containers.RepeatedCompositeFieldContainer[Edit]
+    desirability: Desirability
+    def __init__(self, operation: _Optional[str] = ..., old: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., new: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., part: _Optional[str] = ..., purpose: _Optional[str] = ..., category: _Optional[str] = ..., confidence: _Optional[float] = ..., edits: _Optional[_Iterable[_Union[Edit, _Mapping]]] = ..., desirability: _Optional[_Union[Desirability, _Mapping]] = ...) -> None: ...
+
+class Sizes(_message.Message):
+    __slots__ = ("old", "new")
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    old: int
+    new: int
+    def __init__(self, old: _Optional[int] = ..., new: _Optional[int] = ...) -> None: ...
+
+class Summary(_message.Message):
+    __slots__ = ("sentences", "words", "changes", "operations", "categories", "purposes", "desirability")
+    class OperationsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class CategoriesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class PurposesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class DesirabilityEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    SENTENCES_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    OPERATIONS_FIELD_NUMBER: _ClassVar[int]
+    CATEGORIES_FIELD_NUMBER: _ClassVar[int]
+    PURPOSES_FIELD_NUMBER: _ClassVar[int]
+    DESIRABILITY_FIELD_NUMBER: _ClassVar[int]
+    sentences: Sizes
+    words: Sizes
+    changes: int
+    operations: _containers.ScalarMap[str, int]
+    categories: _containers.ScalarMap[str, int]
+    purposes: _containers.ScalarMap[str, int]
+    desirability: _containers.ScalarMap[str, int]
+    def __init__(self, sentences: _Optional[_Union[Sizes, _Mapping]] = ..., words: _Optional[_Union[Sizes, _Mapping]] = ..., changes: _Optional[int] = ..., operations: _Optional[_Mapping[str, int]] = ..., categories: _Optional[_Mapping[str, int]] = ..., purposes: _Optional[_Mapping[str, int]] = ..., desirability: _Optional[_Mapping[str, int]] = ...) -> None: ...
+
+class Notice(_message.Message):
+    __slots__ = ("code", "message")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    message: str
+    def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Result(_message.Message):
+    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    REVISIONS_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    model: str
+    old: str
+    new: str
+    revisions: _containers.RepeatedCompositeFieldContainer[Revision]
+    summary: Summary
+    warnings: _containers.RepeatedCompositeFieldContainer[Notice]
+    student_id: str
+    metadata_json: str
+    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+
+class Failure(_message.Message):
+    __slots__ = ("id", "error", "student_id", "metadata_json")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    error: Notice
+    student_id: str
+    metadata_json: str
+    def __init__(self, id: _Optional[str] = ..., error: _Optional[_Union[Notice, _Mapping]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+
+class Outcome(_message.Message):
+    __slots__ = ("result", "failure")
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    FAILURE_FIELD_NUMBER: _ClassVar[int]
+    result: Result
+    failure: Failure
+    def __init__(self, result: _Optional[_Union[Result, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...

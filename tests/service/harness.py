@@ -1,0 +1,76 @@
+"""The real gateway and workers as threads of the test's process, with toy stages."""
+
+import threading
+from contextlib import ExitStack, closing, contextmanager
+
+import grpc
+import httpx2
+
+from redraft import Client
+from redraft.benchmarks.service_processes import LOOPBACK
+from redraft_gateway.server import GatewayServer
+from redraft_jobs.settings import Settings
+from redraft_jobs.tenants import create_key
+from redraft_jobs.worker import Worker
+from redraft_proto.v1 import gateway_pb2_grpc
+from tests.service.toys import toys
+
+
+class Site(ExitStack):
+    """A running gateway, and the tenant "school" with each way to call it."""
+
+    def __init__(self, **settings):
+        super().__init__()
+        self.settings = Settings(**settings)
+        self.server = self.enter_context(closing(GatewayServer(self.settings, LOOPBACK, 0, 0)))
+        self.ledger, self.url = self.server.ledger, self.server.url
+        thread = threading.Thread(target=self.server.run)
+        thread.start()
+        self.callback(thread.join)
+        self.callback(self.server.stop)
+        self.key = create_key(self.ledger, "school")
+        self.client = self.enter_context(Client(self.url, self.key, retry_seconds=0))
+        self.http = self.http_with(self.key)
+        self.channel = self.enter_context(
+            grpc.insecure_channel(f"{LOOPBACK}:{self.server.grpc_port}")
+        )
+        self.rpc = gateway_pb2_grpc.RedraftStub(self.channel)
+        self.auth = {"metadata": [("authorization", f"Bearer {self.key}")], "timeout": 60}
+
+    def http_with(self, key):
+        headers = {"authorization": f"Bearer {key}"} if key else {}
+        return self.enter_context(httpx2.Client(base_url=self.url, headers=headers, timeout=120))
+
+    def client_of(self, tenant):
+        return self.enter_context(Client(self.url, create_key(self.ledger, tenant)))
+
+    @contextmanager
+    def worker(self, stages):
+        with Worker(stages, self.settings).running():
+            try:
+                yield stages
+            finally:
+                for stage in stages:
+                    if hasattr(stage, "gate"):
+                        stage.gate.set()
+
+    def work(self, stages=None):
+        """Starts a worker for the rest of the test, and returns its stages."""
+        return self.enter_context(self.worker(stages or toys()))
+
+    def run(self, pairs, **options):
+        """The id of a batch that has ended."""
+        return self.client.wait(self.client.submit(pairs, **options)["id"], timeout=120)["id"]
+
+    def codes(self, batch_id):
+        """Each pair's error code, or None."""
+        return [record.get("error", {}).get("code") for record in self.client.results(batch_id)]
+
+
+def problem(reply):
+    """A refusal's status and code, once it is seen to follow RFC 9457."""
+    assert reply.headers["content-type"] == "application/problem+json"
+    body = reply.json()
+    assert body["status"] == reply.status_code
+    assert body["title"] and body["detail"]
+    return reply.status_code, body["code"]
