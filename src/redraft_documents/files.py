@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from dataclasses import dataclass, field
+from io import BufferedReader, BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO, TYPE_CHECKING, Literal
 
 from redraft_core.errors import InputError
 from redraft_documents.limits import MAX_ENTRIES, MAX_FILE_BYTES, check_size
@@ -11,7 +13,28 @@ from redraft_documents.limits import MAX_ENTRIES, MAX_FILE_BYTES, check_size
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
-ZIP_SIGNATURE = b"PK"
+ZIP_SIGNATURE = b"PK\x03\x04"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that exists only in memory. It opens and is named as a `Path` is."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    def open(self, mode: Literal["rb"]) -> BufferedReader:
+        return BufferedReader(BytesIO(self.content))
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Source = Path | Upload
+
+
+def extension(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
 
 
 @contextmanager

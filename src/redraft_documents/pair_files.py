@@ -10,7 +10,7 @@ import msgspec
 from redraft_core.errors import InputError
 from redraft_core.limits import check_draft
 from redraft_core.records import Failure, Notice, Pair
-from redraft_documents.files import reading
+from redraft_documents.files import Source, extension, reading
 from redraft_documents.tables import column_key, read_rows
 from redraft_documents.text import decode_stream, printable
 
@@ -26,18 +26,18 @@ _EXCEL_CELL_LIMIT = 32_767
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def read_pairs(path: Path, name: str | None = None) -> Iterator[Pair | Failure]:
-    """Raises `InputError` where the file as a whole is unusable. Messages call it `name`."""
-    name = name or str(path)
-    if path.suffix.lower() not in (*JSON_LINES, *TABLES):
+def read_pairs(path: Source) -> Iterator[Pair | Failure]:
+    """Raises `InputError` where the file as a whole is unusable."""
+    name = str(path)
+    if extension(name) not in (*JSON_LINES, *TABLES):
         raise InputError(
             "unsupported_format",
             f"{name} is not a .jsonl, .csv or .xlsx file of pairs. "
             "For folders or zips, give one for each draft.",
         )
-    if path.exists() and not path.is_file():
+    if isinstance(path, Path) and path.exists() and not path.is_file():
         raise InputError("unreadable_file", f"{name} is not a plain file. Save the pairs to one.")
-    reader = _from_json_lines if path.suffix.lower() in JSON_LINES else _from_table
+    reader = _from_json_lines if extension(name) in JSON_LINES else _from_table
     first_places: dict[str, str] = {}
     for place, item in reader(path, name):
         first = first_places.setdefault(item.id, place)
@@ -50,7 +50,7 @@ def read_pairs(path: Path, name: str | None = None) -> Iterator[Pair | Failure]:
         raise InputError("no_pairs", f"{name} has no pairs in it.")
 
 
-def _from_json_lines(path: Path, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+def _from_json_lines(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]:
     with reading(name), path.open("rb") as file:
         for number, line in enumerate(decode_stream(file, name), 1):
             # Joining files leaves byte-order marks in the middle.
@@ -72,9 +72,9 @@ def _from_json_lines(path: Path, name: str) -> Iterator[tuple[str, Pair | Failur
                 yield place, _pair({key: named[key] for key in named if key} | fields, place, name)
 
 
-def _from_table(path: Path, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]:
     wanted = ("id", "old", "new", "student_id")
-    for row in read_rows(path, wanted[1:3], ("id", "student_id"), DRAFT_COLUMNS, name):
+    for row in read_rows(path, wanted[1:3], ("id", "student_id"), DRAFT_COLUMNS):
         place = f"row {row.number}"
         fields: dict[str, Any] = {column: row.cells[column] for column in wanted}
         fields["id"], fields["student_id"] = fields["id"].strip(), fields["student_id"].strip()

@@ -5,11 +5,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import islice
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from redraft_core.errors import InputError
-from redraft_documents.files import ZIP_SIGNATURE, open_zip, reading
+from redraft_documents.files import ZIP_SIGNATURE, Source, extension, open_zip, reading
 from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_WORKBOOK_BYTES
 from redraft_documents.text import decode_stream
 
@@ -57,22 +56,21 @@ def column_key(title: str) -> str:
 
 
 def read_rows(
-    path: Path,
+    path: Source,
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, Collection[str]] | None = None,
-    name: str | None = None,
 ) -> Iterator[Row]:
     """The rows of a CSV or xlsx file below the header that names the `required` columns.
 
-    Rows are numbered as a spreadsheet shows them, and empty ones are left out. Messages call the
-    file `name`. A workbook is read from the first sheet that has the columns.
+    Rows are numbered as a spreadsheet shows them, and empty ones are left out. A workbook is
+    read from the first sheet that has the columns.
     """
-    name = name or str(path)
+    name = str(path)
     header = _Header(name, required, optional, aliases or {})
     with reading(name), path.open("rb") as file:
-        is_workbook = file.peek(4).startswith(ZIP_SIGNATURE + b"\x03\x04")
-        if not is_workbook and path.suffix.lower() in (".xlsx", ".xls"):
+        is_workbook = file.peek(4).startswith(ZIP_SIGNATURE)
+        if not is_workbook and extension(name) in (".xlsx", ".xls"):
             raise InputError(
                 "unsupported_format",
                 f"{name} is in Excel's old format, has a password or is damaged. "

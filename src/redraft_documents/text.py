@@ -7,8 +7,8 @@ from charset_normalizer import from_bytes
 
 from redraft_core.errors import InputError
 
-# Left to choose among all encodings, the library misreads short Windows texts.
-_CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+# The first that fits is right. Left to its own ranking, the library misreads short texts.
+_CANDIDATES = ["utf_8", "utf_16", "cp1252"]
 _BLOCK_BYTES = 1 << 16
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -19,7 +19,7 @@ def decode(content: bytes, name: str) -> str:
 
 def decode_stream(file: BufferedReader, name: str) -> TextIOWrapper:
     """A file of any size as text, judged by its first block that is more than ASCII."""
-    while (block := file.read(_BLOCK_BYTES)) and block.isascii() and b"\0" not in block:
+    while (block := file.read(_BLOCK_BYTES)) and block.isascii():
         pass
     while not block[-1:].isascii() and (rest_of_character := file.read(2)):
         block += rest_of_character
@@ -28,14 +28,15 @@ def decode_stream(file: BufferedReader, name: str) -> TextIOWrapper:
 
 
 def _encoding(sample: bytes, name: str) -> str:
-    match = from_bytes(
+    matches = from_bytes(
         sample, cp_isolation=_CANDIDATES, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    fitting = {encoding for match in matches for encoding in match.could_be_from_charset}
+    if not fitting:
         raise InputError(
             "unknown_encoding", f"{name} is not text in a known encoding. Save it as UTF-8."
         )
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return min(fitting, key=_CANDIDATES.index).replace("utf_8", "utf_8_sig")
 
 
 def printable(text: str) -> str:

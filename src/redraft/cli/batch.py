@@ -1,6 +1,5 @@
 """`redraft batch`: many pairs, from a file of pairs or from one folder or zip for each draft."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -79,10 +78,10 @@ def batch(
                 _preview(roster, form, output)
                 return
             _announce(roster)
-            total, pairs = len(roster.students) * (len(inputs) - 1), roster_pairs(roster)
+            total, pairs = roster.pair_count, roster_pairs(roster)
         tally: Counter[str] = Counter()
         with tqdm(total=total, unit="pair", disable=None, leave=False) as bar:
-            _write(_watch(_analyse(pairs, workers, server, bar), bar, tally), form, output, rules)
+            _write(_watch(_analyse(pairs, workers, server), bar, tally), form, output, rules)
     tell(f"{counted(tally['analysed'], 'pair')} analysed, {tally['failed']:,} failed.")
     if form == "html" and output:
         tell(f"Open {output / 'index.html'}")
@@ -109,28 +108,25 @@ def _announce(roster: Roster) -> None:
 
 
 def _analyse(
-    pairs: Iterable[Pair | Failure], workers: int | None, server: str | None, bar: tqdm
+    pairs: Iterable[Pair | Failure], workers: int | None, server: str | None
 ) -> Iterator[Outcome]:
-    if not server:
+    if server is None:
         from redraft.parallel import analyze_stream
 
         return analyze_stream(pairs, workers)
     from redraft.client import Client
 
-    if not (key := os.environ.get("REDRAFT_API_KEY")):
-        raise click.UsageError("--server needs an API key in REDRAFT_API_KEY.")
-    return Client(server, key).analyze_stream(pairs, lambda done: bar.update(done - bar.n))
+    return Client(server).analyze_stream(pairs)
 
 
 def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:
-    for done, outcome in enumerate(outcomes, 1):
+    for outcome in outcomes:
         is_failure = isinstance(outcome, Failure)
         tally["failed" if is_failure else "analysed"] += 1
         for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:
             with bar.external_write_mode():
                 tell(f"{'Failed' if is_failure else 'Warning'}: {outcome.id}: {notice.message}")
-        # A server has reported its progress before its results arrive.
-        bar.update(max(done - bar.n, 0))
+        bar.update()
         yield outcome
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from redraft_core.errors import InputError
+from redraft_documents.files import extension
 from redraft_documents.pairing.downloads import Entry
 from redraft_documents.pairing.layouts import Submission
-from redraft_documents.readers import PICTURES, READABLE, extension, read_document
+from redraft_documents.readers import PICTURES, READABLE, read_document
 
 _ATTACHMENTS = PICTURES | {".xlsx", ".xls", ".csv", ".pptx", ".ppt", ".mp3", ".mp4", ".m4a", ".mov"}
 # Typed text this short beside a file is a note to the teacher.

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -11,14 +11,17 @@ from pathlib import Path
 from redraft_core.errors import InputError
 from redraft_documents.files import (
     ZIP_SIGNATURE,
+    Source,
+    Upload,
     check_entries,
+    extension,
     open_zip,
     read_bytes,
     read_member,
     reading,
 )
 from redraft_documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
-from redraft_documents.readers import READABLE, extension
+from redraft_documents.readers import READABLE
 from redraft_documents.text import printable
 
 _SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
@@ -40,11 +43,21 @@ class Download:
     system_files: list[str]
 
 
-def open_download(path: Path, stack: ExitStack, name: str | None = None) -> Download:
+def open_download(path: Source, stack: ExitStack) -> Download:
     """Lists a folder or zip. Its files can be read for as long as `stack` is open."""
-    name = name or str(path)
+    name = str(path)
     with reading(name):
-        found = _in_folder(path, name) if path.is_dir() else _in_zip(path, name, stack)
+        if isinstance(path, Path) and path.is_dir():
+            return _download(name, _in_folder(path, name))
+        return _download(name, _in_zip(path, name, stack))
+
+
+def loose_files(name: str, uploads: Sequence[Upload]) -> Download:
+    check_entries(name, len(uploads))
+    return _download(name, [Entry(_shown(u.name), partial(bytes, u.content)) for u in uploads])
+
+
+def _download(name: str, found: list[Entry]) -> Download:
     found.sort(key=lambda entry: entry.name)
     entries = [entry for entry in found if not _is_system_file(entry.name)]
     if not entries:
@@ -76,9 +89,9 @@ def _read_regular(path: Path, name: str) -> bytes:
     return read_bytes(path, name)
 
 
-def _in_zip(path: Path, name: str, stack: ExitStack) -> list[Entry]:
+def _in_zip(path: Source, name: str, stack: ExitStack) -> list[Entry]:
     file = stack.enter_context(path.open("rb"))
-    is_zip = extension(name) == ".zip" or file.read(2) == ZIP_SIGNATURE
+    is_zip = extension(name) == ".zip" or file.read(4) == ZIP_SIGNATURE
     if not is_zip or extension(name) in READABLE - {""}:
         raise InputError(
             "not_a_download",

@@ -1,11 +1,12 @@
 """A mapping file: the teacher's own word on which file is whose."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from redraft_core.errors import InputError
+from redraft_documents.files import Source
 from redraft_documents.pairing.downloads import Entry
 from redraft_documents.pairing.layouts import Submission
 from redraft_documents.tables import read_rows, unguarded_cell
@@ -26,18 +27,15 @@ def draft_columns(count: int) -> list[str]:
     return [f"draft{number}" for number in range(1, count + 1)]
 
 
-def read_mapping(
-    path: Path, drafts: Sequence[Sequence[Submission]], name: str | None = None
-) -> list[MappedStudent]:
-    name = name or str(path)
+def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[MappedStudent]:
     columns = draft_columns(len(drafts))
     aliases = {"student": ("name", "id"), "draft1": ("old",), "draft2": ("new",)}
     indexes = [_index(submissions) for submissions in drafts]
     claimed: dict[Entry, int] = {}
     students = []
-    for row in read_rows(path, ["student", *columns], ["student_id"], aliases, name):
+    for row in read_rows(path, ["student", *columns], ["student_id"], aliases):
         cells = {column: unguarded_cell(cell).strip() for column, cell in row.cells.items()}
-        where = f"Row {row.number} of {name}"
+        where = f"Row {row.number} of {path}"
         if row.problem or not cells["student"]:
             raise InputError("bad_mapping", row.problem or f"{where} names no student.")
         if any(UNDECIDED in cells[column] for column in columns):
@@ -55,13 +53,18 @@ def read_mapping(
     return students
 
 
+def _key(name: str) -> str:
+    typed = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return typed.replace("\\", "/").rstrip("/")
+
+
 def _index(submissions: Sequence[Submission]) -> dict[str, list[Submission]]:
     """A file goes by its path, by its name alone, by its folders and by its owner's LMS id."""
     index = defaultdict(list)
     for submission in submissions:
-        parts = submission.entry.name.casefold().split("/")
+        parts = _key(submission.entry.name).split("/")
         paths = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
-        for key in {*paths, *parts, submission.lms_id.casefold()}:
+        for key in {*paths, *parts, _key(submission.lms_id)}:
             index[key].append(submission)
     return index
 
@@ -69,9 +72,10 @@ def _index(submissions: Sequence[Submission]) -> dict[str, list[Submission]]:
 def _find(cell: str, index: dict[str, list[Submission]], where: str) -> list[Submission]:
     if not cell:
         return []
-    key = cell.replace("\\", "/").rstrip("/").casefold()
+    key = _key(cell)
     found = index.get(key, [])
-    found = [each for each in found if each.entry.name.casefold() == key] or found
+    found = [each for each in found if _key(each.entry.name) == key] or found
+    found = [each for each in found if each.entry.name == cell] or found
     if not found:
         raise InputError("bad_mapping", f"{where} names {cell!r}, which is not in that draft.")
     if len({each.lms_id for each in found}) > 1:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import PurePosixPath
 
 from redraft_core.errors import InputError
+from redraft_documents.files import Source
 from redraft_documents.pairing.choice import Choice, choose
 from redraft_documents.pairing.downloads import Download
 from redraft_documents.pairing.layouts import Submission, recognise
@@ -32,10 +33,12 @@ class Roster:
     # For each draft, the files that are nobody's work.
     skipped: list[list[str]]
 
+    @property
+    def pair_count(self) -> int:
+        return len(self.students) * (len(self.downloads) - 1)
 
-def build_roster(
-    downloads: Sequence[Download], mapping: Path | None = None, mapping_name: str | None = None
-) -> Roster:
+
+def build_roster(downloads: Sequence[Download], mapping: Source | None = None) -> Roster:
     recognised = [recognise(download.entries) for download in downloads]
     placed = [
         {*found.paperwork, *(each.entry for each in found.submissions)} for found in recognised
@@ -47,7 +50,7 @@ def build_roster(
         ]
     )
     drafts = [found.submissions + rest for found, rest in zip(recognised, plain, strict=True)]
-    mapped = read_mapping(mapping, drafts, mapping_name) if mapping else []
+    mapped = read_mapping(mapping, drafts) if mapping else []
     students = _gather(drafts, mapped)
     students.sort(key=lambda student: (student.name.casefold(), student.student_id))
     skipped = [
@@ -55,6 +58,13 @@ def build_roster(
         for download, found in zip(downloads, recognised, strict=True)
     ]
     return Roster(downloads, [found.layout for found in recognised], students, skipped)
+
+
+def one_student(downloads: Sequence[Download]) -> Roster:
+    """For one file a draft: whoever gives those has paired them."""
+    name = PurePosixPath(downloads[-1].entries[0].name).stem
+    student = Student(name, name, "", [Choice(list(download.entries)) for download in downloads])
+    return Roster(downloads, ["one file"] * len(downloads), [student], [[] for _ in downloads])
 
 
 def _gather(drafts: list[list[Submission]], mapped: list[MappedStudent]) -> list[Student]:

@@ -2,11 +2,11 @@
 
 import re
 from importlib import import_module
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from redraft_core.errors import InputError
 from redraft_core.limits import check_draft
-from redraft_documents.files import ZIP_SIGNATURE, damaged, locked, read_bytes, reading
+from redraft_documents.files import ZIP_SIGNATURE, damaged, extension, locked, read_bytes, reading
 from redraft_documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, check_size
 
 PICTURES = frozenset({".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp"})
@@ -29,10 +29,6 @@ _ADVICE = {
     **dict.fromkeys(PICTURES, "is a picture, with no text to read. Ask for the typed essay."),
 }
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
-
-
-def extension(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
 
 
 def read_file(path: Path) -> str:
@@ -62,7 +58,7 @@ def unsupported(name: str, kind: str = "") -> InputError:
 def _format(name: str, content: bytes) -> str:
     """The content outranks the extension, since students rename files to get them accepted."""
     kind = extension(name)
-    if content.startswith(ZIP_SIGNATURE + b"\x03\x04"):
+    if content.startswith(ZIP_SIGNATURE):
         return "office"
     if content.startswith(b"%PDF-") or (kind == ".pdf" and b"%PDF-" in content[:1024]):
         return "pdf"

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from contextlib import closing
+from ctypes import c_double
+from math import hypot
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -83,32 +85,36 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 
 def _measure(layer: pdfium.PdfTextPage, segment: re.Match[str]) -> Line:
-    def box(offset: int) -> tuple[float, float, float, float]:
-        return layer.get_charbox(segment.start() + offset, loose=True)
+    text, (start, end) = segment[0], segment.span()
+    # Any one character may be a note's raised number, so the largest of three counts.
+    middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
+    size, baseline = max(_type_of(layer, index) for index in (start, middle, end - 1))
+    # In justified text PDFium may imagine a space before the hyphen.
+    if text.endswith(" -") and raw.FPDFText_IsGenerated(layer, end - 2):
+        gap = layer.get_charbox(end - 1)[0] - layer.get_charbox(end - 3)[2]
+        text = text[:-2] + "-" if gap < 0.25 * size else text
 
-    text = segment[0]
-    first, last = box(0), box(len(text) - 1)
-    # The first word and the last may be a note's raised number, so the tallest of three counts.
-    tallest = max(first, last, box(len(text[: len(text) // 2 + 1].rstrip()) - 1), key=_height)
-    marks = [
-        (found.start(), found[0])
-        for found in _NUMBER.finditer(text)
-        if _height(box(found.start())) < 0.8 * _height(tallest)
-    ]
-    for start, digits in reversed(marks):
-        text = f"{text[:start]}{Line.RAISED}{digits}{Line.RAISED}{text[start + len(digits) :]}"
+    def mark(number: re.Match[str]) -> str:
+        is_small = _type_of(layer, start + number.start())[0] < 0.8 * size
+        return Line.raised(number[0]) if is_small else number[0]
+
+    left = layer.get_charbox(start)[0]
     return Line(
-        text=mend_surrogates(text.replace("\x02", "-")),
-        left=first[0],
-        right=last[2],
-        bottom=tallest[1],
-        size=_height(tallest),
-        first_word=box(len(segment[0].split(maxsplit=1)[0]) - 1)[2] - first[0],
+        text=mend_surrogates(_NUMBER.sub(mark, text).replace("\x02", "-")),
+        left=left,
+        right=layer.get_charbox(end - 1)[2],
+        bottom=baseline,
+        size=size,
+        first_word=layer.get_charbox(start + len(text.split(maxsplit=1)[0]) - 1)[2] - left,
     )
 
 
-def _height(box: tuple[float, float, float, float]) -> float:
-    return box[3] - box[1]
+def _type_of(layer: pdfium.PdfTextPage, index: int) -> tuple[float, float]:
+    """A character's printed size and baseline. Its box would vary with the letter."""
+    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
+    raw.FPDFText_GetMatrix(layer, index, matrix)
+    raw.FPDFText_GetCharOrigin(layer, index, x, y)
+    return abs(raw.FPDFText_GetFontSize(layer, index)) * hypot(matrix.c, matrix.d), y.value
 
 
 def _continues(line: Line, after: Line) -> bool:

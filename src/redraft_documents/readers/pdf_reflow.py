@@ -29,16 +29,20 @@ class Line:
     size: float
     first_word: float
 
+    @classmethod
+    def raised(cls, digits: str) -> str:
+        return f"{cls.RAISED}{digits}{cls.RAISED}"
+
     @property
     def ends_sentence(self) -> bool:
         return _SENTENCE_END.search(self.text[-6:]) is not None
 
     def extend(self, after: "Line") -> None:
         if self.text.isdigit() and self.size < 0.8 * after.size:
-            self.text = f"{self.RAISED}{self.text}{self.RAISED}"
+            self.text = self.raised(self.text)
         is_mark = after.text.isdigit() and after.size < 0.8 * self.size
         gap = " " if after.left - self.right > 0.15 * self.size else ""
-        self.text += gap + (f"{self.RAISED}{after.text}{self.RAISED}" if is_mark else after.text)
+        self.text += gap + (self.raised(after.text) if is_mark else after.text)
         self.right = after.right
         if after.size > self.size:
             self.size, self.bottom = after.size, after.bottom
@@ -104,6 +108,9 @@ def _ends_paragraph(line: Line, after: Line, is_first: bool, margin: float, pitc
     had_room = line.right + after.first_word + 0.5 * line.size < margin
     is_spaced = line.bottom - after.bottom > 1.12 * pitch + 1
     if had_room or is_spaced or abs(line.size - after.size) > 0.2 * line.size:
+        return True
+    is_heading = after.text[-1].isalpha() and after.right - after.left < (margin - line.left) / 2
+    if line.ends_sentence and is_heading:
         return True
     # In mid-sentence under a first line, an indent is a hanging one, as in a list of sources.
     return after.left > line.left + _TOLERANCE and (line.ends_sentence or not is_first)

@@ -1,11 +1,12 @@
 """Plain text."""
 
-from redraft_documents.files import damaged
+from redraft_core.errors import InputError
 from redraft_documents.text import decode
 
 
 def read(name: str, content: bytes) -> str:
     text = decode(content, name)
-    if "\0" in text:
-        raise damaged(name)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # An export may leave a stray NUL; many of them mean that this is not text.
+    if text.count("\0") > len(text) / 100:
+        raise InputError("unknown_encoding", f"{name} is not plain text. Save it as UTF-8 or docx.")
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from striprtf.striprtf import rtf_to_text
 
 from redraft_documents.files import damaged
-from redraft_documents.limits import MAX_MARKUP_BYTES, check_size
+from redraft_documents.limits import MB, check_size
 from redraft_documents.readers.blocks import BREAK, join_blocks, mend_surrogates
 
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
+# Many times the longest draft with Word's formatting, once pictures and themes are gone.
+_MAX_SOURCE_BYTES = 4 * MB
 # Groups to drop whole: pictures, the address behind a link, and list bullets.
 _DROPPED = frozenset({"pict", "objdata", "fldinst", "listtext"})
 _HIDING = frozenset({"deleted", "v", "mvf"})
@@ -18,7 +20,7 @@ _REPLACED = {"cell": "\\par ", "nestcell": "\\par ", "_": "-"}
 
 def read(name: str, content: bytes) -> str:
     source = "".join(_visible(content.decode("latin-1"), name))
-    check_size(name, len(source), MAX_MARKUP_BYTES)
+    check_size(name, len(source), _MAX_SOURCE_BYTES)
     text = mend_surrogates(rtf_to_text(source, errors="replace"))
     return join_blocks([text.replace("\n", BREAK)])
 
@@ -39,6 +41,8 @@ def _visible(source: str, name: str) -> Iterator[str]:
             continue
         elif word in _DROPPED or word in _HIDING:
             groups[-1] = groups[-1] - {word} if number == "0" else groups[-1] | {word}
+        elif text == "\\*":
+            groups[-1] |= {"optional"}
         elif word == "plain":
             groups[-1] -= _HIDING
         if text in "{}" or not groups[-1]:

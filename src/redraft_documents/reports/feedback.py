@@ -63,7 +63,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
-    rule: tuple[Rule, ...] = ()
+    rule: tuple[Rule, ...]
 
 
 class Note(NamedTuple):

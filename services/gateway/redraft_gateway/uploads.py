@@ -1,0 +1,87 @@
+"""The REST calls that take documents and LMS zips."""
+
+from typing import Annotated, Any
+
+import anyio
+import msgspec
+from fastapi import APIRouter, Header, Query, Request, Response
+
+from redraft_core.records import Failure, Pair
+from redraft_documents.pairing.mapping import draft_columns
+from redraft_documents.pairing.preview import Preview
+from redraft_gateway.bodies import spooled_body
+from redraft_gateway.dependencies import Gateway, Tenant
+from redraft_gateway.openapi import JSON, gives, refuses
+from redraft_gateway.service import Service
+from redraft_gateway.uploads_reader import MOST_DRAFTS
+from redraft_gateway.uploads_sandbox import read_upload
+from redraft_jobs.batches import Batch
+
+READERS_AT_ONCE = 2
+
+_FILE = {"type": "string", "format": "binary"}
+_DRAFT = {"type": "array", "items": _FILE, "description": "One zip, or any number of documents."}
+_FIELDS = {
+    **dict.fromkeys(draft_columns(MOST_DRAFTS), _DRAFT),
+    "mapping": {**_FILE, "description": "A CSV or xlsx table of which file is whose."},
+    "pairs": {**_FILE, "description": "In place of drafts: a .jsonl, .csv or .xlsx of pairs."},
+}
+_FORM = {"multipart/form-data": {"schema": {"type": "object", "properties": _FIELDS}}}
+_TAKES_FILES = {"requestBody": {"required": True, "content": _FORM}}
+
+
+def _preview_schema() -> dict[str, Any]:
+    """With its parts written out in place, as nothing else in the document uses them."""
+    _, shapes = msgspec.json.schema_components([Preview], ref_template="{name}")
+    for listing in shapes["Preview"]["properties"].values():
+        listing["items"] = shapes[listing["items"]["$ref"]]
+    return shapes["Preview"]
+
+
+router = APIRouter(
+    prefix="/v1", responses=refuses(401, 413, 422, 503), default_response_class=Response
+)
+
+
+async def _read(request: Request, service: Service) -> tuple[Preview, list[Pair | Failure]]:
+    async with spooled_body(request, service.settings.max_body_bytes) as body:
+        return await anyio.to_thread.run_sync(
+            read_upload,
+            body,
+            request.headers.get("content-type", ""),
+            service.settings,
+            limiter=request.app.state.upload_readers,
+        )
+
+
+@router.post(
+    "/uploads/preview",
+    openapi_extra=_TAKES_FILES,
+    responses={200: {"content": {JSON: {"schema": _preview_schema()}}}},
+)
+async def preview_upload(request: Request, service: Gateway, tenant: Tenant) -> Response:
+    """How these files pair by student, and which cannot be read. Nothing is stored."""
+    preview, _ = await _read(request, service)
+    return Response(msgspec.json.encode(preview), media_type=JSON)
+
+
+@router.post(
+    "/uploads",
+    status_code=202,
+    openapi_extra=_TAKES_FILES,
+    responses=gives(Batch, status=202) | refuses(409, 429),
+)
+async def submit_upload(
+    request: Request,
+    service: Gateway,
+    tenant: Tenant,
+    title: Annotated[str, Query(max_length=200, description="Kept as `metadata.title`.")] = "",
+    idempotency_key: Annotated[
+        str | None, Header(description="A replay with the same files returns the same batch.")
+    ] = None,
+) -> Response:
+    """Queues the pairs in these files. Their text is stored; the files are not."""
+    _, items = await _read(request, service)
+    metadata = {"title": title} if title else None
+    batch = await anyio.to_thread.run_sync(service.submit, tenant, items, metadata, idempotency_key)
+    return Response(msgspec.json.encode(batch), 202, {"Location": f"/v1/batches/{batch.id}"}, JSON)

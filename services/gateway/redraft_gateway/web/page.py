@@ -1,0 +1,39 @@
+"""The web page's own files. They hold no data, so they need no key."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Response
+
+from redraft_documents.reports.pages import TEMPLATES, script_source
+
+_STATIC = Path(__file__).with_name("static")
+_FILES = {path.name: path for path in (*_STATIC.iterdir(), TEMPLATES / "base.css")}
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+# A report opens in a frame of this page and inherits the policy, hence its script and styles.
+HEADERS = {
+    "Content-Security-Policy": (
+        f"default-src 'none'; script-src 'self' {script_source()}; "
+        "style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; frame-src blob:; "
+        "base-uri 'none'; form-action 'none'"
+    ),
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def home() -> Response:
+    return static("index.html")
+
+
+@router.get("/static/{name}")
+def static(name: str) -> Response:
+    if name not in _FILES:
+        raise HTTPException(404)
+    path = _FILES[name]
+    return Response(path.read_bytes(), headers=HEADERS, media_type=_TYPES[path.suffix])
