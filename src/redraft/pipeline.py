@@ -5,12 +5,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from redraft_core.bundle import Bundle
+from redraft_core.bundle import Bundle, Model
 from redraft_core.records import Failure, Outcome, Pair
 from redraft_core.stage import STAGE_NAMES, Stage, StageName, run_stage
 
 
-def load_stage(name: StageName, bundle: Bundle) -> Stage:
+def load_stage(name: StageName, bundle: Model) -> Stage:
     """Imports and loads one stage alone, so that its worker carries no other's weight."""
     if name == "aligner":
         from redraft_aligner.stage import Aligner
@@ -30,7 +30,7 @@ class Pipeline:
         self.stages = stages
 
     @classmethod
-    def load(cls, bundle: Bundle) -> "Pipeline":
+    def load(cls, bundle: Model) -> "Pipeline":
         return cls([load_stage(name, bundle) for name in STAGE_NAMES])
 
     def __call__(self, pairs: Sequence[Pair | Failure]) -> list[Outcome]:

@@ -2,9 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -42,6 +42,30 @@ class _Versioned(msgspec.Struct):
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+class Model(Protocol):
+    """What a stage loads from."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def files(self) -> Collection[str]: ...
+
+    def read(self, name: str) -> bytes: ...
+
+
+class Files:
+    """Trained files that are not a bundle yet."""
+
+    id = "unsaved"
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+
+    def read(self, name: str) -> bytes:
+        return self.files[name]
 
 
 class Bundle:

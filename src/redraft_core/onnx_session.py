@@ -27,6 +27,8 @@ def open_session(graph: bytes, gpu: int | None = None) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Shapes differ with every essay, so a plan for each would only pile up.
     options.enable_mem_pattern = False
+    # Our graphs are written as they should run; the fusions would slow them.
+    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.log_severity_level = 3
     providers = [CPU] if gpu is None else [(CUDA, {"device_id": gpu})]
     session = ort.InferenceSession(graph, options, providers=providers)

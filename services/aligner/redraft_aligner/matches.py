@@ -1,0 +1,223 @@
+"""Which sentences might answer to each other, and the features that the scorer judges them by."""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
+
+from redraft_aligner.chain import Link, heaviest_chain
+from redraft_core.handoff import Sentence
+from redraft_core.net import Floats
+from redraft_core.words import stems, tokens, words
+
+# Sentences at least this alike are the landmarks between which the others are placed.
+_LANDMARK = 0.5
+_BAND = 3
+_WEAKEST_RIVAL = 0.15
+# Edit distance is quadratic, and the start of a run-on is enough to match it by.
+_COMPARED_CHARACTERS = 1_000
+
+Indices = NDArray[np.intp]
+
+
+class Draft:
+    def __init__(self, text: str, sentences: Sequence[Sentence]) -> None:
+        self.sentences = sentences
+        self.tokens = [tuple(tokens(text[s.start : s.end])) for s in sentences]
+        self.words = [words(list(found)) for found in self.tokens]
+        self.stems = [set(stems(found)) for found in self.words]
+        self.paragraphs = np.array([sentence.paragraph for sentence in sentences])
+        breaks = self.paragraphs[1:] != self.paragraphs[:-1]
+        self.opens, self.closes = np.r_[True, breaks], np.r_[breaks, True]
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+
+class Matches:
+    """`twins` are identical sentences; `cells` are the other plausible matches."""
+
+    def __init__(self, old: Draft, new: Draft) -> None:
+        self.old, self.new = old, new
+        self.twins = _twins(old, new)
+        self.shared, self.old_mass, self.new_mass = _shared_weight(old, new)
+        self.cosine = self.shared / np.sqrt(self.old_mass)[:, None]
+        self.cosine /= np.sqrt(self.new_mass)
+        for twin in self.twins:
+            self.cosine[twin] = 1
+        self.best_new, self.best_old = self.cosine.argmax(1), self.cosine.argmax(0)
+        favourites = {*enumerate(self.best_new.tolist())}
+        favourites |= {(i, j) for j, i in enumerate(self.best_old.tolist())}
+        chain = heaviest_chain(
+            (i, j, float(self.cosine[i, j]))
+            for i, j in sorted(favourites | {*self.twins})
+            if self.cosine[i, j] >= _LANDMARK
+        )
+        self.landmarks = [(-1, -1), *chain, (len(old), len(new))]
+        settled = {*chain} & {*self.twins}
+        taken_old, taken_new = {i for i, _ in settled}, {j for _, j in settled}
+        rivals = {cell for cell in favourites if self.cosine[cell] >= _WEAKEST_RIVAL}
+        self.cells = sorted(
+            (i, j)
+            for i, j in (rivals | self._band()) - {*self.twins}
+            if i not in taken_old and j not in taken_new and old.tokens[i] != new.tokens[j]
+        )
+
+    def _band(self) -> set[Link]:
+        """The cells that follow, precede or lie between neighbouring landmarks."""
+        cells = set()
+        for (top, left), (bottom, right) in pairwise(self.landmarks):
+            rows, columns = bottom - top, right - left
+            for i in range(top + 1, bottom):
+                diagonal = left + round((i - top) * columns / rows)
+                for centre in (left + i - top, right - bottom + i, diagonal):
+                    near = range(max(left + 1, centre - _BAND), min(right, centre + _BAND + 1))
+                    cells.update((i, j) for j in near)
+        # In a long rewritten stretch, sentences that share no word are not worth scoring.
+        return {cell for cell in cells if self.cosine[cell] > 0.08 or self._in_small_gap(*cell)}
+
+    def _in_small_gap(self, i: int, j: int) -> bool:
+        (top, left), (bottom, right) = self._around(i)
+        return (bottom - top - 1) * (right - left - 1) <= 9
+
+    def _around(self, i: int) -> tuple[Link, Link]:
+        place = bisect_left(self.landmarks, (i, -1))
+        return self.landmarks[place - 1], self.landmarks[place + (self.landmarks[place][0] == i)]
+
+    def features(self) -> Floats:
+        """A row for each of `cells`."""
+        i, j = np.array(self.cells).T
+        wording = [_wording(self.old.words[a], self.new.words[b]) for a, b in self.cells]
+        return np.column_stack([wording, *self._likeness(i, j), *self._place(i, j)])
+
+    def _likeness(self, i: Indices, j: Indices) -> list[Floats]:
+        cosine = self.cosine[i, j]
+        covers = self.shared[i, j] / self.old_mass[i], self.shared[i, j] / self.new_mass[j]
+        margins = (
+            cosine - _best_rival(self.cosine, self.best_new, i, j),
+            cosine - _best_rival(self.cosine.T, self.best_old, j, i),
+        )
+        before, after = self._neighbour(i - 1, j - 1), self._neighbour(i + 1, j + 1)
+        return [
+            cosine,
+            np.log1p(self.shared[i, j]),
+            *_unordered(*covers),
+            *_unordered(*margins),
+            *_unordered(before, after),
+        ]
+
+    def _neighbour(self, i: Indices, j: Indices) -> Floats:
+        rows, columns = self.cosine.shape
+        off_old, off_new = (i < 0) | (i >= rows), (j < 0) | (j >= columns)
+        return np.where(off_old | off_new, off_old & off_new, self.cosine[i % rows, j % columns])
+
+    def _place(self, i: Indices, j: Indices) -> list[Floats]:
+        old, new = self.old, self.new
+        top, left, bottom, right = np.array([sum(self._around(a), ()) for a in i.tolist()]).T
+        inside = (left < j) & (j < right)
+        gaps = np.log(np.maximum(bottom - top - 1, 1)), np.log(np.maximum(right - left - 1, 1))
+        drift = np.log1p(abs((i - top) - (j - left))), np.log1p(abs((bottom - i) - (right - j)))
+
+        def shares_paragraphs(a: Indices, b: Indices) -> Floats:
+            same_old = old.paragraphs[a.clip(0, len(old) - 1)] == old.paragraphs[i]
+            same_new = new.paragraphs[b.clip(0, len(new) - 1)] == new.paragraphs[j]
+            return 1.0 * (same_old & same_new) - (same_old != same_new)
+
+        def agree(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> Floats:
+            return 1.0 * (a & b) - (a != b)
+
+        return [
+            1.0 * inside,
+            *_unordered(*gaps),
+            *_unordered(*drift),
+            *_unordered(shares_paragraphs(top, left), shares_paragraphs(bottom, right)),
+            agree(old.opens[i], new.opens[j]),
+            agree(old.closes[i], new.closes[j]),
+            np.full(len(i), (len(self.landmarks) - 2) / min(len(old), len(new))),
+        ]
+
+
+def _unordered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Aligning is symmetric, so the scorer need not learn each side apart."""
+    return np.minimum(a, b), np.maximum(a, b)
+
+
+def _best_rival(cosine: Floats, best: Indices, rows: Indices, columns: Indices) -> Floats:
+    """The highest value in each of `rows`, apart from that in its column."""
+    every = np.arange(len(cosine))
+    highest = cosine[every, best]
+    cosine[every, best] = 0
+    second = cosine.max(1)
+    cosine[every, best] = highest
+    return np.where(best[rows] == columns, second[rows], highest[rows])
+
+
+def _twins(old: Draft, new: Draft) -> list[Link]:
+    """Each copy of a sentence with the other draft's copies of about the same rank."""
+    places = defaultdict(list)
+    for j, sentence in enumerate(new.tokens):
+        places[sentence].append(j)
+    seen: Counter[tuple[str, ...]] = Counter()
+    twins = []
+    for i, sentence in enumerate(old.tokens):
+        rank = seen[sentence]
+        seen[sentence] += 1
+        twins += [(i, j) for j in places[sentence][max(0, rank - _BAND) : rank + _BAND + 1]]
+    return twins
+
+
+def _shared_weight(old: Draft, new: Draft) -> tuple[Floats, Floats, Floats]:
+    """The weight of the stems that each two sentences share, and of each sentence's own.
+
+    A stem weighs more the rarer it is in this pair. Weights are whole numbers, so that their
+    sums are exact in any order.
+    """
+    old_uses = Counter(stem for found in old.stems for stem in found)
+    new_uses = Counter(stem for found in new.stems for stem in found)
+    total = len(old) + len(new) + 20
+    weight = {
+        stem: round(4 * math.log(total / uses)) for stem, uses in (old_uses + new_uses).items()
+    }
+    column = {stem: k for k, stem in enumerate(old_uses.keys() & new_uses.keys())}
+
+    def table(draft: Draft) -> Floats:
+        present = np.zeros((len(draft), len(column)), np.float32)
+        cells = [
+            i * len(column) + column[stem]
+            for i, found in enumerate(draft.stems)
+            for stem in found
+            if stem in column
+        ]
+        present.flat[cells] = 1
+        return present
+
+    def mass(draft: Draft) -> Floats:
+        return np.array([1 + sum(map(weight.__getitem__, found)) for found in draft.stems], "f4")
+
+    weighted = table(old)
+    weighted *= np.array([weight[stem] for stem in column], np.float32)
+    return weighted @ table(new).T, mass(old), mass(new)
+
+
+def _wording(old: list[str], new: list[str]) -> list[float]:
+    shorter, longer = sorted((len(old) + 1, len(new) + 1))
+    old_text, new_text = (" ".join(side)[:_COMPARED_CHARACTERS] for side in (old, new))
+    in_order = LCSseq.similarity(old, new)
+    phrases = len({*pairwise(old)} & {*pairwise(new)})
+    return [
+        Levenshtein.normalized_similarity(old_text, new_text),
+        LCSseq.similarity(old_text, new_text) / (1 + min(len(old_text), len(new_text))),
+        in_order / shorter,
+        in_order / longer,
+        phrases / shorter,
+        math.log1p(phrases),
+        math.log1p(Prefix.similarity(old, new)),
+        math.log1p(Postfix.similarity(old, new)),
+        math.log(shorter),
+        math.log(longer / shorter),
+    ]

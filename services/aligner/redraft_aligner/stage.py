@@ -1,0 +1,56 @@
+"""The aligner stage: a pair of drafts in, sentences and their first alignment out."""
+
+from collections.abc import Sequence
+
+from redraft_aligner.blocks import find_blocks
+from redraft_aligner.chain import heaviest_chain
+from redraft_aligner.matches import Draft, Matches
+from redraft_aligner.notices import draft_notices
+from redraft_aligner.sentences import Spans, split_draft
+from redraft_core.bundle import Model
+from redraft_core.handoff import Aligned, Sentence
+from redraft_core.limits import check_draft
+from redraft_core.net import Net
+from redraft_core.records import Pair
+from redraft_core.stage import StageName
+
+SCORER_FILE = "aligner.net"
+# Log-odds: of identical sentences, the most for any others, and the least worth passing on.
+_TWINS, _SUREST, _FAINTEST = 8.0, 7.0, -6.0
+# Sentences this alike are passed on however far apart they lie: one may have been moved.
+_ALIKE = 0.5
+
+
+class Aligner:
+    name: StageName = "aligner"
+    takes = Pair
+    appetite = 1
+
+    def __init__(self, bundle: Model) -> None:
+        self.model = bundle.id
+        self.scorer = Net.decode(bundle.read(SCORER_FILE))
+
+    def __call__(self, items: Sequence[Pair]) -> list[Aligned]:
+        return [self._analyse(pair) for pair in items]
+
+    def _analyse(self, pair: Pair) -> Aligned:
+        check_draft("The old draft", pair.old)
+        check_draft("The new draft", pair.new)
+        known: dict[str, Spans] = {}
+        old = split_draft("The old draft", pair.old, known)
+        new = split_draft("The new draft", pair.new, known)
+        return align(self.scorer, pair, old, new)
+
+
+def align(scorer: Net, pair: Pair, old: list[Sentence], new: list[Sentence]) -> Aligned:
+    found = Matches(Draft(pair.old, old), Draft(pair.new, new))
+    matches = [(i, j, _TWINS) for i, j in found.twins]
+    if found.cells:
+        odds = scorer(found.features())[:, 0].clip(max=_SUREST).round(3).tolist()
+        matches += [
+            (i, j, x)
+            for (i, j), x in zip(found.cells, odds, strict=True)
+            if x > _FAINTEST or found.cosine[i, j] >= _ALIKE
+        ]
+    blocks = find_blocks(old, new, heaviest_chain(matches))
+    return Aligned(pair, old, new, blocks, matches, draft_notices(pair.old, pair.new))

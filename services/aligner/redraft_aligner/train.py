@@ -1,0 +1,38 @@
+"""Training the scorer of sentence matches."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+import numpy as np
+
+from redraft_aligner.matches import Draft, Matches
+from redraft_aligner.paragraphs import find_paragraphs
+from redraft_core.fitting import fit_perceptrons
+from redraft_core.gold import GoldPair
+from redraft_core.handoff import Sentence
+from redraft_core.net import Floats, Net
+
+
+def gold_sentences(pair: GoldPair) -> tuple[list[Sentence], list[Sentence]]:
+    """The corpus's own sentences, in the paragraphs that the aligner would find."""
+
+    def side(name: str) -> list[Sentence]:
+        starts = [start for start, _ in find_paragraphs(getattr(pair, name))]
+        spans = sorted((s.start, s.end) for r in pair.revisions for s in getattr(r, name))
+        return [Sentence(start, end, bisect_right(starts, start) - 1) for start, end in spans]
+
+    return side("old"), side("new")
+
+
+def examples(pair: GoldPair) -> tuple[Floats, list[bool]] | None:
+    old, new = gold_sentences(pair)
+    found = Matches(Draft(pair.old, old), Draft(pair.new, new))
+    if not found.cells:
+        return None
+    links = {(a.start, b.start) for r in pair.revisions for a in r.old for b in r.new}
+    return found.features(), [(old[i].start, new[j].start) in links for i, j in found.cells]
+
+
+def train_scorer(pairs: Sequence[GoldPair], seed: int = 0) -> Net:
+    rows, targets = zip(*filter(None, map(examples, pairs)), strict=True)
+    return fit_perceptrons(np.vstack(rows), np.concatenate(targets), seed=seed)

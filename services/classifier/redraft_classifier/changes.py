@@ -1,0 +1,39 @@
+"""The changed revisions of some pairs, as tables with a row for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from redraft_core.handoff import Labelled, Unit
+from redraft_core.purposes import PURPOSES
+
+
+def changed_units(item: Labelled) -> list[Unit]:
+    return [unit for unit in item.units if unit.operation != "nochange"]
+
+
+class Changes:
+    """`items` hold at least one change."""
+
+    def __init__(self, items: Sequence[Labelled]) -> None:
+        self.units = [unit for item in items for unit in changed_units(item)]
+        self.marginals = _table([item.marginals for item in items], -1, len(PURPOSES))
+        self.cues = _table([item.cues for item in items], len(self.units), -1)
+        self.edited = np.array([bool(unit.old and unit.new) for unit in self.units])
+        self.moved = np.array([unit.operation == "move" for unit in self.units])
+        self.turns = np.array([unit.turn for unit in self.units])
+        # Whether a sentence was added, or deleted, along with the one before it.
+        self.follows = np.array([run for item in items for run in _runs(item)])
+
+
+def _table(parts: list[bytes], rows: int, columns: int) -> np.ndarray:
+    return np.frombuffer(b"".join(parts), "<f4").reshape(rows, columns).astype(float)
+
+
+def _runs(item: Labelled) -> list[bool]:
+    before = [None, *(unit.operation for unit in item.units)]
+    return [
+        unit.operation == previous and previous in ("add", "delete")
+        for unit, previous in zip(item.units, before, strict=False)
+        if unit.operation != "nochange"
+    ]

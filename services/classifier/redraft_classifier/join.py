@@ -1,0 +1,76 @@
+"""Joining three opinions of a revision's purpose: the encoder's, the cues' and the CRF's."""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from redraft_classifier.changes import Changes
+from redraft_core.net import Floats, Net, log_softmax, sigmoid
+from redraft_core.purposes import CATEGORY, FIVE, PURPOSES
+
+OPINIONS = ("encoder", "cues", "crf", "neighbours")
+_SURFACE = np.array([CATEGORY[purpose] == "surface" for purpose in PURPOSES])
+_SAME_FIVE = 1.0 * np.array([[FIVE[a] == FIVE[b] for b in PURPOSES] for a in PURPOSES])
+_ORGANIZATION = PURPOSES.index("organization")
+
+
+class Join(msgspec.Struct):
+    """Each pair of lists is for added or deleted sentences, then for edited ones."""
+
+    # The weight of each of `OPINIONS`.
+    trust: list[list[float]]
+    # Log-odds added to each purpose when choosing, so that rare ones are not always outvoted.
+    leanings: list[list[float]]
+    # Slope and intercept from the choice's log-odds to those of its being right.
+    calibration: list[list[float]]
+
+
+class Choices(NamedTuple):
+    purposes: NDArray[np.intp]
+    confidence: Floats
+    probabilities: Floats
+
+
+def opinions(changes: Changes, logits: Floats, cue_net: Net) -> Floats:
+    """Revisions by purposes by `OPINIONS`."""
+    encoder, cues = log_softmax(logits.astype(float)), log_softmax(cue_net(changes.cues))
+    # Sentences that come or go together tend to share a purpose.
+    leaning = np.exp(log_softmax((encoder + cues) / 2))
+    follows = changes.follows[1:, None]
+    neighbours = np.zeros_like(leaning)
+    neighbours[1:] += follows * leaning[:-1]
+    neighbours[:-1] += follows * leaning[1:]
+    return np.stack([encoder, cues, np.log(changes.marginals + 1e-3), neighbours], axis=2)
+
+
+def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) -> Floats:
+    weights = np.array(trust)[changes.edited.astype(int)]
+    logits = (opinions * weights[:, None, :]).sum(2)
+    ruled_out = (changes.turns[:, None] != 0) & ((changes.turns[:, None] == 1) == _SURFACE)
+    found = np.exp(log_softmax(logits - 50 * ruled_out))
+    # A sentence that moved and kept its meaning was reorganised.
+    surface = found[changes.moved] @ _SURFACE
+    found[changes.moved] *= ~_SURFACE
+    found[changes.moved, _ORGANIZATION] = surface
+    return found
+
+
+def pick(leanings: list[list[float]], edited: NDArray[np.bool_], found: Floats) -> NDArray[np.intp]:
+    """The likeliest of the five coarse purposes, then the likeliest purpose within it."""
+    leant = found * np.exp(np.array(leanings))[edited.astype(int)]
+    coarse = _SAME_FIVE[(leant @ _SAME_FIVE).argmax(1)]
+    return (leant * coarse).argmax(1)
+
+
+def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
+    chosen = found[np.arange(len(found)), picked].clip(0.01, 0.99)
+    return np.log(chosen / (1 - chosen))
+
+
+def choose(join: Join, changes: Changes, opinions: Floats) -> Choices:
+    found = probabilities(join.trust, changes, opinions)
+    picked = pick(join.leanings, changes.edited, found)
+    slope, intercept = np.array(join.calibration)[changes.edited.astype(int)].T
+    return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept), found)

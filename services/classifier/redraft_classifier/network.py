@@ -1,0 +1,84 @@
+"""The encoder in torch: for training, and for CUDA where ONNX Runtime has no GPU build."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from redraft_classifier.packing import Packed
+from redraft_classifier.tagging import LONGEST, TAG_COUNT
+from redraft_classifier.weights import EPSILON, Shape, Weights
+from redraft_core.purposes import PURPOSES
+
+
+def _attention(query: Tensor, key: Tensor, value: Tensor, visible: Tensor) -> Tensor:
+    if query.is_cuda:
+        return functional.scaled_dot_product_attention(query, key, value, visible)
+    # On a CPU the fused kernel's backward pass takes longer than all the rest of a step.
+    with torch.autocast("cpu", enabled=False):
+        scores = query.float() @ key.float().mT * query.shape[-1] ** -0.5
+        return (scores.masked_fill(~visible, -1e4).softmax(-1) @ value.float()).to(value.dtype)
+
+
+class Layer(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.attend = nn.Linear(shape.width, 3 * shape.width)
+        self.merge = nn.Linear(shape.width, shape.width)
+        self.merge_norm = nn.LayerNorm(shape.width, EPSILON)
+        self.widen = nn.Linear(shape.width, shape.inner)
+        self.narrow = nn.Linear(shape.inner, shape.width)
+        self.narrow_norm = nn.LayerNorm(shape.width, EPSILON)
+
+    def forward(self, states: Tensor, grid: Tensor, visible: Tensor, cells: Tensor) -> Tensor:
+        padded = self.attend(states).index_select(0, grid.flatten())
+        query, key, value = padded.view(*grid.shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        attended = _attention(query, key, value, visible)
+        attended = attended.transpose(1, 2).reshape(grid.numel(), -1).index_select(0, cells)
+        states = self.merge_norm(states + self.merge(attended))
+        inner = functional.gelu(self.widen(states), approximate="tanh")
+        return self.narrow_norm(states + self.narrow(inner))
+
+
+class Network(nn.Module):
+    """BERT over packed sequences, with the edit tags in the place of its segment ids."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.words = nn.Embedding(shape.vocabulary, shape.width)
+        self.tags = nn.Embedding(TAG_COUNT, shape.width)
+        self.positions = nn.Embedding(LONGEST, shape.width)
+        self.norm = nn.LayerNorm(shape.width, EPSILON)
+        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        self.purposes = nn.Linear(shape.width, len(PURPOSES))
+
+    def forward(self, batch: Packed) -> tuple[Tensor, Tensor]:
+        """Each sequence's pooled vector and purpose logits."""
+        device = self.norm.weight.device
+        ids, tags, positions, cells, grid, owners, members, shares = (
+            torch.from_numpy(array).to(device) for array in batch
+        )
+        states = self.norm(self.words(ids) + self.tags(tags) + self.positions(positions))
+        visible = (owners[:, :, None] == owners[:, None, :])[:, None]
+        for layer in self.layers:
+            states = layer(states, grid, visible, cells)
+        pooled = (shares.to(states.dtype)[:, None] @ states[members]).squeeze(1)
+        return pooled, self.purposes(pooled)
+
+    def weights(self) -> Weights:
+        arrays = {name: value.float().cpu().numpy() for name, value in self.state_dict().items()}
+        return Weights(self.shape, arrays)
+
+    @classmethod
+    def of(cls, weights: Weights) -> "Network":
+        network = cls(weights.shape)
+        network.load_state_dict(_tensors(weights.arrays))
+        return network.eval()
+
+
+def _tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}

@@ -1,0 +1,72 @@
+"""A revision as one sequence of word pieces, each tagged with what happened to it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from redraft_core.handoff import Unit
+from redraft_core.records import Pair
+
+KEPT, REMOVED, INSERTED, WHOLE = range(4)
+TAG_COUNT = 4
+# Unchanged word pieces that the encoder sees on each side of an edit.
+CONTEXT = 4
+LONGEST = 96
+
+
+class Tagged(NamedTuple):
+    ids: list[int]
+    tags: list[int]
+
+
+class Tagger:
+    def __init__(self, tokenizer: bytes) -> None:
+        self.tokenizer = Tokenizer.from_buffer(tokenizer)
+        self.start = self.tokenizer.token_to_id("[CLS]")
+        self.mask = self.tokenizer.token_to_id("[MASK]")
+        self._word = lru_cache(maxsize=50_000)(self._split_word)
+
+    def _split_word(self, word: str) -> list[int]:
+        return self.tokenizer.encode(word, add_special_tokens=False).ids
+
+    def pieces(self, text: str) -> list[int]:
+        words = text.split(maxsplit=LONGEST)[:LONGEST]
+        return [*chain.from_iterable(map(self._word, words))]
+
+    def sentence(self, text: str) -> Tagged:
+        """Added and deleted sentences look alike: either way the purpose is the sentence's role."""
+        ids = self.pieces(text)[: LONGEST - 1]
+        return Tagged([self.start, *ids], [WHOLE] * (len(ids) + 1))
+
+    def edit(self, kept: Sequence[str], removed: Sequence[str], inserted: Sequence[str]) -> Tagged:
+        """`kept` holds the text before, between and after the edits."""
+        ids, tags = [self.start], [INSERTED]
+        for k, text in enumerate(kept):
+            run = self.pieces(text)
+            head = run[:CONTEXT] if k else []
+            tail = run[len(head) :][-CONTEXT:] if k < len(removed) else []
+            runs = [(KEPT, head + tail)]
+            if k < len(removed):
+                runs += [(REMOVED, self.pieces(removed[k])[: LONGEST // 2])]
+                runs += [(INSERTED, self.pieces(inserted[k]))]
+            for tag, run in runs:
+                ids += run
+                tags += [tag] * len(run)
+            if len(ids) >= LONGEST:
+                break
+        return Tagged(ids[:LONGEST], tags[:LONGEST])
+
+    def unit(self, pair: Pair, unit: Unit) -> Tagged:
+        if not (unit.old and unit.new):
+            text, span = (pair.new, unit.new[0]) if unit.new else (pair.old, unit.old[0])
+            return self.sentence(text[span.start : span.end])
+        starts = [unit.new[0].start, *(edit.new.end for edit in unit.edits)]
+        ends = [*(edit.new.start for edit in unit.edits), unit.new[-1].end]
+        return self.edit(
+            [pair.new[start:end] for start, end in zip(starts, ends, strict=True)],
+            [pair.old[edit.old.start : edit.old.end] for edit in unit.edits],
+            [pair.new[edit.new.start : edit.new.end] for edit in unit.edits],
+        )

@@ -1,0 +1,102 @@
+"""Fine-tuning the encoder."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from redraft_classifier.network import Network
+from redraft_classifier.packing import pack
+from redraft_classifier.tagging import Tagged
+from redraft_classifier.weights import Weights
+from redraft_core.net import Floats
+from redraft_core.purposes import PURPOSES, Purpose
+
+
+class Example(NamedTuple):
+    """`purposes` are all right; `source` numbers the corpus, whose labellers have their own habits."""
+
+    tagged: Tagged
+    purposes: Sequence[Purpose]
+    source: int = 0
+    weight: float = 1.0
+
+
+class Schedule(NamedTuple):
+    epochs: int = 3
+    rate: float = 1.5e-4
+    batch: int = 32
+    # The share of word pieces hidden at each step, so that no topic word can be leant on.
+    hidden: float = 0.1
+    seed: int = 0
+
+
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def fine_tune(
+    start: Weights, examples: Sequence[Example], schedule: Schedule, mask_id: int
+) -> Weights:
+    torch.manual_seed(schedule.seed)
+    dice, device = np.random.default_rng(schedule.seed), training_device()
+    network = Network.of(start).to(device).train()
+    # Words that training never meets must stay comparable with those that it does.
+    network.words.requires_grad_(False)
+    habits = nn.Parameter(
+        torch.zeros(1 + max(e.source for e in examples), len(PURPOSES), device=device)
+    )
+    fresh = [*network.purposes.parameters(), *network.tags.parameters(), habits]
+    rest = [p for p in network.parameters() if p.requires_grad and not any(p is q for q in fresh)]
+    optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], fused=True)
+    batches = _batches(examples, schedule)
+    for step, batch in enumerate(batches):
+        progress = (step + 1) / (len(batches) + 1)
+        for group, boost in zip(optimizer.param_groups, (1, 8), strict=True):
+            group["lr"] = boost * schedule.rate * min(progress / 0.1, (1 - progress) / 0.9)
+        packed = pack([example.tagged for example in batch])
+        packed.ids[(dice.random(len(packed.ids)) < schedule.hidden) & (packed.positions > 0)] = (
+            mask_id
+        )
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+            pooled, _ = network(packed)
+        sources = torch.tensor([example.source for example in batch], device=device)
+        logits = network.purposes(functional.dropout(pooled.float(), 0.1))
+        logits = logits + habits[sources] * (sources > 0)[:, None]
+        right = torch.tensor([[p in e.purposes for p in PURPOSES] for e in batch], device=device)
+        losses = -logits.log_softmax(1).masked_fill(~right, -torch.inf).logsumexp(1)
+        (losses * torch.tensor([e.weight for e in batch], device=device)).mean().backward()
+        nn.utils.clip_grad_norm_(rest, 1.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+    return network.weights()
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _batches(examples: Sequence[Example], schedule: Schedule) -> list[list[Example]]:
+    """Shuffled, but of like length within a batch."""
+    dice, batches = random.Random(schedule.seed), []
+    for _ in range(schedule.epochs):
+        ordered = sorted(examples, key=lambda e: len(e.tagged.ids) * dice.uniform(0.6, 1.4))
+        epoch = [ordered[k : k + schedule.batch] for k in range(0, len(ordered), schedule.batch)]
+        dice.shuffle(epoch)
+        batches += epoch
+    return batches
+
+
+@torch.inference_mode()
+def predict(weights: Weights, sequences: Sequence[Tagged]) -> tuple[Floats, Floats]:
+    """Pooled vectors and logits, in fp32."""
+    network = Network.of(weights).to(training_device())
+    outputs = [network(pack(sequences[k : k + 32])) for k in range(0, len(sequences), 32)]
+    pooled, logits = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
+    return pooled, logits

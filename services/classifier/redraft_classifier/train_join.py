@@ -1,0 +1,99 @@
+"""Fitting the cue network, and the join on opinions of revisions that no model has seen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from sklearn.metrics import f1_score
+
+from redraft_classifier.changes import Changes
+from redraft_classifier.join import OPINIONS, Join, log_odds, pick, probabilities
+from redraft_core.fitting import fit_logistic, fit_perceptrons
+from redraft_core.net import Floats, Net
+from redraft_core.purposes import FIVE, PURPOSES, Purpose
+
+# Feedback and desirability both hang on reasoning, so missing it costs more than a false alarm.
+REASONING_RECALL = 0.65
+_REASONING = np.array([FIVE[purpose] == "reasoning" for purpose in PURPOSES])
+_COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
+_EVEN_TRUST = np.array([0.4, 0.4, 0.1, 0.0])
+
+
+def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, seed: int) -> Net:
+    # A weightless row for each purpose gives all nine an output, whatever the corpus lacks.
+    rows = np.vstack([cues, np.tile(cues.mean(0), (len(PURPOSES), 1))])
+    targets = np.array([PURPOSES.index(purpose) for purpose in (*purposes, *PURPOSES)])
+    weights = np.r_[weights, np.full(len(PURPOSES), 1e-6)]
+    return fit_perceptrons(rows, targets, weights, hidden=32, decay=1.5, epochs=30, seed=seed)
+
+
+def fit_join(
+    changes: Changes,
+    opinions: Floats,
+    gold: Sequence[Sequence[Purpose]],
+    heeded: Sequence[str] = OPINIONS,
+) -> Join:
+    """`gold` holds each revision's right purposes: none where it was aligned wrongly."""
+    right = np.array([[purpose in purposes for purpose in PURPOSES] for purposes in gold])
+    trust = _fit_trust(changes, opinions, right, np.isin(OPINIONS, heeded))
+    found = probabilities(trust, changes, opinions)
+    leanings = _fit_leanings(changes.edited, found, right)
+    picked = pick(leanings, changes.edited, found)
+    odds, hits = log_odds(found, picked), right[np.arange(len(right)), picked]
+    kinds = ~changes.edited, changes.edited & ~changes.moved
+    return Join(trust, leanings, [_calibrate(odds[kind], hits[kind]) for kind in kinds])
+
+
+def _fit_trust(
+    changes: Changes, opinions: Floats, right: NDArray[np.bool_], heeded: NDArray[np.bool_]
+) -> list[list[float]]:
+    known = right.any(1) & (changes.turns == 0)
+
+    def as_trust(flat: Floats) -> list[list[float]]:
+        return (flat.reshape(2, -1) * heeded).tolist()
+
+    def loss(flat: Floats) -> float:
+        likelihood = (probabilities(as_trust(flat), changes, opinions) * right).sum(1)
+        return -np.log(likelihood[known] + 1e-9).sum() + ((flat - start) ** 2).sum()
+
+    start = np.tile(_EVEN_TRUST, 2)
+    return as_trust(minimize(loss, start, bounds=[(0, 3)] * len(start)).x.round(4))
+
+
+def _fit_leanings(
+    edited: NDArray[np.bool_], found: Floats, right: NDArray[np.bool_]
+) -> list[list[float]]:
+    known = right.any(1)
+    truth = (found * right).argmax(1)
+    sizes = np.array([right[:, name == _COARSE].sum() for name in _COARSE]) + 1
+    # Rarity among the five coarse purposes decides between them; rarity within one counts less.
+    rarity = -np.log(sizes / sizes.sum()) - 0.5 * np.log((right.sum(0) + 1) / sizes)
+
+    def leanings(strength: float, reasoning: float = 0) -> list[list[float]]:
+        return np.round([strength * rarity + reasoning * _REASONING, strength * rarity], 4).tolist()
+
+    def macro_f1(strength: float) -> float:
+        picked = pick(leanings(strength), edited, found)[known]
+        return sum(
+            f1_score(names[truth[known]], names[picked], average="macro")
+            for names in (_COARSE, np.array(PURPOSES))
+        )
+
+    strengths = np.linspace(0, 0.8, 9)
+    # The curve is noisy, so its smooth trend's peak is taken, not its best point.
+    trend = np.polynomial.Polynomial.fit(strengths, [*map(macro_f1, strengths)], 2)
+    strength = strengths[trend(strengths).argmax()]
+    reasons = known & ~edited & _REASONING[truth]
+    for bonus in np.linspace(0, 1, 21):
+        recalled = _REASONING[pick(leanings(strength, bonus), edited, found)][reasons]
+        if recalled.sum() >= REASONING_RECALL * len(recalled):
+            break
+    return leanings(strength, bonus)
+
+
+def _calibrate(odds: Floats, hits: NDArray[np.bool_]) -> list[float]:
+    if hits.all() or not hits.any():
+        return [1.0, 0.0]
+    ((slope, intercept),) = fit_logistic(odds[:, None], hits).layers
+    return [round(slope.item(), 4), round(intercept.item(), 4)]

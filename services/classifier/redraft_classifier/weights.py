@@ -1,0 +1,40 @@
+"""The encoder's weights apart from any runtime, and their way back out of the int8 graph."""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+EPSILON = 1e-12
+SCALE_SUFFIX = ".scale"
+
+
+class Shape(msgspec.Struct, frozen=True):
+    vocabulary: int
+    width: int
+    inner: int
+    heads: int
+    layers: int
+
+
+class Weights(NamedTuple):
+    """`arrays` is the torch network's state, in float32."""
+
+    shape: Shape
+    arrays: dict[str, np.ndarray]
+
+
+def dequantise(graph: bytes) -> Weights:
+    import onnx
+
+    model = onnx.load_from_string(graph)
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    arrays = {}
+    for name, array in stored.items():
+        if array.dtype == np.int8:
+            array = array * stored[name + SCALE_SUFFIX]
+            # The graph multiplies from the other side than torch does.
+            array = array if name == "words.weight" else array.T
+        if name.endswith((".weight", ".bias")):
+            arrays[name] = np.ascontiguousarray(array, np.float32)
+    return Weights(msgspec.json.decode(model.doc_string, type=Shape), arrays)

@@ -1,0 +1,78 @@
+"""Decoding with the weights that CRFsuite trained.
+
+CRFsuite's own tagger cannot hold operations fixed, and would add up every step's features again
+for each mutant. Here a pair of cursors is scored once, whichever candidates pass through it.
+"""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from redraft_core.net import Floats
+from redraft_labeler.features import MEASURES, Features
+from redraft_labeler.sequence import MOVES, NOCHANGE, purpose_of, step_of
+
+FORBIDDEN = -200.0
+
+
+class Weights(msgspec.Struct):
+    """`states` has a float32 row for each of `MEASURES`, then for each attribute."""
+
+    labels: list[str]
+    attributes: list[str]
+    states: bytes
+    transitions: bytes
+
+
+class Decoding(NamedTuple):
+    labels: list[int]
+    log_probability: float
+    marginals: Floats
+
+
+class Crf:
+    def __init__(self, content: bytes) -> None:
+        weights = msgspec.msgpack.decode(content, type=Weights)
+        self.labels = weights.labels
+        shape = (-1, len(self.labels))
+        self.rows = {name: row for row, name in enumerate(weights.attributes, len(MEASURES))}
+        self.states = np.frombuffer(weights.states, "<f4").reshape(shape).astype(float)
+        self.transitions = np.frombuffer(weights.transitions, "<f4").reshape(shape).astype(float)
+        self._transition_odds = np.exp(self.transitions)
+        self.steps = [step_of(label) for label in self.labels]
+        self.takes: dict[str, NDArray[np.bool_]] = {
+            step: np.array(self.steps) == step for step in MOVES
+        }
+        self.unchanged = np.array([purpose_of(label) == NOCHANGE for label in self.labels])
+
+    def score(self, features: Features) -> Floats:
+        """Each label's score at one step."""
+        names = features.old + features.new + features.both
+        rows = [*filter(None, map(self.rows.get, names))]
+        return self.states.take(rows, 0).sum(0) + features.measures @ self.states[: len(MEASURES)]
+
+    def decode(self, scores: Floats) -> Decoding:
+        """The likeliest labels for a sequence of steps' scores."""
+        scores = scores - scores.max(1, keepdims=True)
+        marginals, log_total = self._forward_backward(scores)
+        best, trails = scores[0], []
+        for row in scores[1:]:
+            ways = best[:, None] + self.transitions
+            trails.append(ways)
+            best = ways.max(0) + row
+        labels = [int(best.argmax())]
+        for ways in reversed(trails):
+            labels.append(int(ways[:, labels[-1]].argmax()))
+        return Decoding(labels[::-1], float(best[labels[0]]) - log_total, marginals)
+
+    def _forward_backward(self, scores: Floats) -> tuple[Floats, float]:
+        # Blocks are short, so float64 needs no rescaling on the way.
+        odds = np.exp(scores)
+        forward, backward = odds.copy(), np.ones_like(odds)
+        for t in range(1, len(odds)):
+            forward[t] *= forward[t - 1] @ self._transition_odds
+            backward[-t - 1] = self._transition_odds @ (odds[-t] * backward[-t])
+        total = forward[-1].sum()
+        return forward * backward / total, float(np.log(total))

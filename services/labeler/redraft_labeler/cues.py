@@ -1,0 +1,155 @@
+"""What the classifier should know beside a revision's words: its size, kind and place."""
+
+import math
+from collections import Counter
+
+from rapidfuzz.distance import Levenshtein
+
+from redraft_labeler.diff import Hunk
+from redraft_labeler.essay import Essay
+from redraft_labeler.features import Lattice
+from redraft_labeler.quantities import is_quantity
+from redraft_labeler.regroup import Group
+from redraft_labeler.turns import Change
+
+_SIGNALS = [
+    frozenset(words.split())
+    for words in (
+        "because since therefore thus hence so means result consequently if then lead leads",
+        "would could will might may",
+        "should must need ought believe opinion think conclusion overall",
+        "according study studies research report reported survey found said says states article",
+        "example instance such like including",
+        "however but although though while despite yet still argue critics opponents claim",
+        "first firstly second secondly third finally lastly another additionally also moreover furthermore",
+        "i my me",
+        "you your we our us",
+        "this these that it they",
+        "was were had did",
+    )
+]
+_SIGNAL_OF = {word: kind for kind, words in enumerate(_SIGNALS) for word in words}
+_TAG_KINDS = {"noun": 0, "verb": 1, "adjective": 2, "adverb": 3, "conjunction": 4}
+_EDIT_CUES = 27
+
+
+class Outline:
+    """One draft's shape, and which of its sentences the other draft lacks."""
+
+    def __init__(self, essay: Essay, lone: set[int]) -> None:
+        self.essay, self.lone = essay, lone
+        self.uses = Counter(stem for found in essay.stems for stem in found)
+        self.opening, self.closing = (
+            Counter(stem for k in essay.paragraphs[end] for stem in essay.stems[k])
+            for end in (essay.body.start, essay.body[-1])
+        )
+
+    def place(self, index: int) -> list[float]:
+        essay, body = self.essay, self.essay.body
+        paragraph, own = essay.paragraphs[index], essay.stems[index]
+        size = len(own) + 1
+        in_first, in_last = body.start in paragraph, body[-1] in paragraph
+        opens, closes = index == paragraph.start, index == paragraph[-1]
+        near = range(max(paragraph.start, index - 5), min(paragraph.stop, index + 6))
+        later = set().union(*(essay.stems[k] for k in near if k > index))
+        earlier = set().union(*(essay.stems[k] for k in near if k < index))
+        return [
+            opens,
+            index == paragraph.start + 1,
+            closes,
+            in_first,
+            in_last,
+            in_first and closes,
+            in_first and opens,
+            opens and not in_first and not in_last,
+            index == body[-1],
+            (index - paragraph.start) / len(paragraph),
+            math.log(min(len(paragraph), 12)),
+            index - 1 in self.lone and not opens,
+            index + 1 in self.lone and not closes,
+            sum(k in self.lone for k in near) / len(near),
+            len(own & earlier) / size,
+            len(own & later) / size,
+            sum(self.opening[stem] > in_first for stem in own) / size,
+            sum(self.closing[stem] > in_last for stem in own) / size,
+            sum(self.uses[stem] == 1 for stem in own) / size,
+            sum(self.uses[stem] > len(essay) / 6 + 1 for stem in own) / size,
+        ]
+
+
+class Cues:
+    def __init__(self, lattice: Lattice, groups: list[Group]) -> None:
+        self.old = Outline(lattice.old, {group.old[0] for group in groups if not group.new})
+        self.new = Outline(lattice.new, {group.new[0] for group in groups if not group.old})
+
+    def of_sentence(self, group: Group) -> list[float]:
+        """For an added or deleted sentence."""
+        outline, index = (self.new, group.new[0]) if group.new else (self.old, group.old[0])
+        text = _text(outline.essay, outline.essay.tokens[index], outline.essay.words[index])
+        return [0, not group.new, *[0] * _EDIT_CUES, *text, *outline.place(index)]
+
+    def of_edit(
+        self, group: Group, old: list[str], new: list[str], changed: list[Hunk], change: Change
+    ) -> list[float]:
+        gone = [old[hunk.old_start : hunk.old_end] for hunk in changed]
+        come = [new[hunk.new_start : hunk.new_end] for hunk in changed]
+        touched = [token for run in gone + come for token in run]
+        growths = [len(b) - len(a) for a, b in zip(gone, come, strict=True)] or [0]
+        old_text, new_text = (
+            " ".join(token for run in side for token in run) for side in (gone, come)
+        )
+        counts = [
+            len(changed),
+            len(change.removed),
+            len(change.inserted),
+            len(change.lost),
+            len(change.gained),
+            max(len(change.gained) - len(change.lost), 0),
+            max(len(change.lost) - len(change.gained), 0),
+            max(*growths, 0),
+            -min(*growths, 0),
+            change.respelled,
+            change.inflected,
+            change.synonyms,
+            change.opposites,
+            abs(change.negations),
+            sum(not token[0].isalnum() for token in touched),
+            Levenshtein.distance(old_text[:200].lower(), new_text[:200].lower()),
+        ]
+        edit = [
+            *map(math.log1p, counts),
+            change.renumbered,
+            change.turn == 1,
+            change.turn == -1,
+            not change.removed,
+            not change.inserted,
+            not change.lost and not change.gained,
+            len(touched) / (len(old) + len(new) + 1),
+            len(group.old) + len(group.new) > 2,
+            bool(changed) and changed[0].old_start == 0,
+            bool(changed) and changed[-1].old_end >= len(old) - 1,
+            math.log1p(len(new)),
+        ]
+        text = _text(self.new.essay, ["", *touched], change.removed + change.inserted)
+        return [1, 0, *edit, *text, *self.new.place(group.new[0])]
+
+
+def _text(essay: Essay, tokens: list[str], words: list[str]) -> list[float]:
+    signals, tags = [0] * len(_SIGNALS), [0] * len(_TAG_KINDS)
+    for word in words:
+        if word in _SIGNAL_OF:
+            signals[_SIGNAL_OF[word]] = 1
+        if (tag := essay.lexicon.tag(word)) in _TAG_KINDS:
+            tags[_TAG_KINDS[tag]] += 1
+    names = sum(token[0].isupper() and token != "I" for token in tokens[1:])
+    return [
+        math.log1p(len(words)),
+        math.log1p(sum(map(is_quantity, words))),
+        math.log1p(names),
+        any(word[0].isdigit() for word in words),
+        "'" in tokens,
+        "(" in tokens,
+        "?" in tokens,
+        *signals,
+        *(count / (len(words) + 1) for count in tags),
+    ]

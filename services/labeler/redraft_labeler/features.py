@@ -1,0 +1,130 @@
+"""The CRF's features at two cursors. They never see a candidate's operation."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from redraft_core.handoff import Aligned
+from redraft_core.net import Floats
+from redraft_labeler.essay import Essay
+from redraft_labeler.lexicon import TAGS, Lexicon
+from redraft_labeler.sequence import Cursors, cursors
+
+# Part-of-speech counts of both sentences, then their differences at three pairs of cursors.
+MEASURES = [
+    f"{kind}:{tag}" for kind in ("old", "new", "here", "skip-new", "skip-old") for tag in TAGS
+]
+_PUNCTUATION = TAGS.index("punctuation")
+_NO_MATCH = -7.0
+
+
+class Features(NamedTuple):
+    """`old` and `new` depend on one cursor each; `measures` follows `MEASURES`."""
+
+    old: list[str]
+    new: list[str]
+    both: list[str]
+    measures: Floats
+
+
+class Lattice:
+    """A pair's two drafts, and the features at any cursors, each worked out once.
+
+    `scored` adds the aligner's view and the changed words to the paper's feature groups.
+    """
+
+    def __init__(self, lexicon: Lexicon, aligned: Aligned, scored: bool = True) -> None:
+        self.old = Essay(lexicon, aligned.pair.old, aligned.old)
+        self.new = Essay(lexicon, aligned.pair.new, aligned.new)
+        self.odds = {(i, j): odds for i, j, odds in aligned.matches}
+        self.scored = scored
+        first = [
+            (step, at)
+            for block in aligned.blocks
+            for step, at in zip(
+                block.path, cursors(block.path, (block.old, block.new)), strict=True
+            )
+        ]
+        self._linked = {at for step, at in first if step == "M"}
+        self._deleted = {at[0] for step, at in first if step == "D"}
+        self._added = {at[1] for step, at in first if step == "A"}
+        self._sentences: dict[tuple[str, int], list[str]] = {}
+        self._likeness: dict[Cursors, list[str]] = {}
+
+    def identical(self, at: Cursors) -> bool:
+        return self.old.tokens[at[0]] == self.new.tokens[at[1]]
+
+    def features(self, at: Cursors, end: Cursors) -> Features:
+        """`end` is where the block's cursors stop."""
+        i, j = at
+        has_old, has_new = i < end[0], j < end[1]
+        old_tags, new_tags = self.old.tag_counts, self.new.tag_counts
+        measures = np.zeros((5, len(TAGS)))
+        measures[0], measures[1] = old_tags[i if has_old else -1], new_tags[j if has_new else -1]
+        both = ["bias"]
+        for row, (name, a, b) in enumerate(
+            [("here", i, j), ("skip-new", i, j + 1), ("skip-old", i + 1, j)], 2
+        ):
+            if a < end[0] and b < end[1]:
+                both += [name + feature for feature in self._compare((a, b))]
+                measures[row] = abs(old_tags[a] - new_tags[b])
+            else:
+                both.append(name + ":outside")
+        if self.scored:
+            lone = has_old and i in self._deleted, has_new and j in self._added
+            both.append(f"first={at in self._linked:d}{lone[0]:d}{lone[1]:d}")
+        if has_old and has_new:
+            both += self._differences(at, int(measures[2, _PUNCTUATION]))
+        return Features(
+            self._sentence("old", self.old, i) if has_old else ["old:done"],
+            self._sentence("new", self.new, j) if has_new else ["new:done"],
+            both,
+            np.log1p(measures.ravel()) / 2,
+        )
+
+    def _sentence(self, side: str, essay: Essay, index: int) -> list[str]:
+        if (side, index) not in self._sentences:
+            paragraph, body = essay.paragraphs[index], essay.body
+            found = [
+                f"index={min(index - paragraph.start, 6)}",
+                f"length={_size(len(essay.words[index]))}",
+            ]
+            places = {
+                "opens-paragraph": index == paragraph.start,
+                "closes-paragraph": index == paragraph[-1],
+                "opens-essay": index == body.start,
+                "closes-essay": index == body[-1],
+                "first-paragraph": body.start in paragraph,
+                "last-paragraph": body[-1] in paragraph,
+            }
+            found += [name for name, holds in places.items() if holds]
+            found += ["word=" + word for word in dict.fromkeys(essay.words[index])]
+            self._sentences[side, index] = [f"{side}:{feature}" for feature in found]
+        return self._sentences[side, index]
+
+    def _compare(self, at: Cursors) -> list[str]:
+        if at not in self._likeness:
+            old, new = self.old.spelled[at[0]], self.new.spelled[at[1]]
+            distance = Levenshtein.normalized_distance(old, new)
+            self._likeness[at] = [f":distance={math.ceil(12 * math.sqrt(distance))}"]
+            if self.scored:
+                odds = self.odds.get(at, _NO_MATCH)
+                self._likeness[at] += [
+                    f":odds>{bar}" for bar in (-4, -2, -1, 0, 1, 2, 4) if odds > bar
+                ]
+        return self._likeness[at]
+
+    def _differences(self, at: Cursors, punctuation: int) -> list[str]:
+        old, new = self.old.words[at[0]], self.new.words[at[1]]
+        found = [f"growth={_size(len(new) - len(old))}", f"punctuation={min(punctuation, 3)}"]
+        if self.scored and self.odds.get(at, _NO_MATCH) > -2:
+            removed, inserted = sorted({*old} - {*new}), sorted({*new} - {*old})
+            found += [f"removed={_size(len(removed))}", f"inserted={_size(len(inserted))}"]
+            found += ["changed=" + word for word in removed + inserted]
+        return found
+
+
+def _size(count: int) -> int:
+    return int(math.copysign(round(2 * math.log1p(abs(count))), count))

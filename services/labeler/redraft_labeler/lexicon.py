@@ -1,0 +1,96 @@
+"""What the labeler knows of English words: base forms, parts of speech, synonyms and opposites."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+TAGS = ("noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition")
+TAGS += ("conjunction", "modal", "auxiliary", "number", "punctuation")
+
+_CLOSED_CLASSES = {
+    "pronoun": """i me my mine myself you your yours yourself yourselves he him his himself she her
+        hers herself it its itself we us our ours ourselves they them their theirs themselves who
+        whom whose which what whoever whatever someone somebody something anyone anybody anything
+        everyone everybody everything nobody nothing others there""",
+    "determiner": "a an the this that these those each every some any no all both another such",
+    "preposition": """of in on at to for with without within by from about into onto over under
+        between among through throughout during against toward towards upon across around per
+        despite before after like than via beyond beside besides amongst""",
+    "conjunction": """and or but nor so yet because although though while whereas if unless since
+        when whenever where wherever whether until as how why""",
+    "modal": "can cannot could may might must shall should will would ought",
+    "auxiliary": "be am is are was were been being have has had having do does did",
+}
+_CLOSED = {word: tag for tag, found in _CLOSED_CLASSES.items() for word in found.split()}
+_OPEN = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+# An ending, what it stands for in the base form, and the parts of speech that take it.
+_ENDINGS = (
+    ("ies", "y", "nv"),
+    ("ied", "y", "v"),
+    ("ier", "y", "a"),
+    ("iest", "y", "a"),
+    ("s", "", "nv"),
+    ("es", "", "nv"),
+    *((ending, base, "v") for ending in ("ed", "ing") for base in ("e", "")),
+    *((ending, base, "a") for ending in ("er", "est") for base in ("e", "")),
+)
+
+
+class Tables(msgspec.Struct):
+    """`entries` holds `parts of speech|senses|kindred senses|opposite senses` for a base form."""
+
+    entries: dict[str, str]
+    irregular: dict[str, str]
+
+
+class Word(NamedTuple):
+    known: bool
+    tag: str
+    bases: frozenset[str]
+    senses: frozenset[str]
+    kindred: frozenset[str]
+    opposites: frozenset[str]
+
+
+class Lexicon:
+    def __init__(self, content: bytes) -> None:
+        self.tables = msgspec.msgpack.decode(content, type=Tables)
+        self.look_up = lru_cache(maxsize=20_000)(self._look_up)
+        self.tag = lru_cache(maxsize=50_000)(self._tag)
+
+    def _tag(self, token: str) -> str:
+        """A token's commonest part of speech, whatever its context."""
+        if not token[0].isalpha():
+            return "number" if token[0].isdigit() else "punctuation"
+        word = token.lower().partition("'")[0]
+        if word in _CLOSED:
+            return _CLOSED[word]
+        readings = self._readings(word)
+        if not readings:
+            return "auxiliary" if token.endswith("n't") else "noun"
+        return _OPEN[readings[0][1]]
+
+    def _look_up(self, word: str) -> Word:
+        """`word` is in lower case."""
+        head = word.partition("'")[0]
+        bases = {base for base, _ in self._readings(head)}
+        fields = [self.tables.entries[base].split("|") for base in bases]
+        senses, kindred, opposites = (
+            frozenset(sense for field in fields for sense in field[k].split()) for k in (1, 2, 3)
+        )
+        known = bool(bases) or head in _CLOSED or not head.isalpha() or word.endswith("n't")
+        return Word(known, self._tag(word), frozenset({head, *bases}), senses, kindred, opposites)
+
+    def _readings(self, word: str) -> list[tuple[str, str]]:
+        """Each base form that `word` may come from, with its part of speech; likeliest first."""
+        entries = self.tables.entries
+        found = []
+        if (base := self.tables.irregular.get(word, "")) in entries:
+            found.append((base, entries[base][0]))
+        for ending, replacement, kinds in _ENDINGS:
+            base = word.removesuffix(ending) + replacement
+            if word.endswith(ending) and len(base) > 2 and base in entries:
+                found += [(base, k) for k in entries[base].partition("|")[0] if k in kinds][:1]
+        own = [(word, entries[word][0])] if word in entries else []
+        return found + own if word.endswith(("ed", "ing", "s")) else own + found

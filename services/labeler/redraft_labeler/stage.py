@@ -1,0 +1,77 @@
+"""The labeler stage: settles the alignment, and gives the CRF's view of each purpose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from redraft_core.bundle import Model
+from redraft_core.handoff import Aligned, Block, Labelled
+from redraft_core.net import Net
+from redraft_core.purposes import PURPOSES
+from redraft_core.stage import StageName
+from redraft_labeler.crf import Crf, Decoding
+from redraft_labeler.features import Lattice
+from redraft_labeler.lexicon import Lexicon
+from redraft_labeler.regroup import Group, join_moves, join_parts
+from redraft_labeler.search import BlockSearch
+from redraft_labeler.seeds import Sampler
+from redraft_labeler.sequence import cursors, purpose_of
+from redraft_labeler.units import write_units
+
+LEXICON_FILE = "lexicon.msgpack"
+CRF_FILE = "crf.msgpack"
+JOINER_FILE = "joiner.net"
+SEEDS_FILE = "seeds.onnx"
+SAMPLED_SEEDS = 10
+
+
+class Labeler:
+    name: StageName = "labeler"
+    takes = Aligned
+    appetite = 1
+
+    def __init__(self, bundle: Model) -> None:
+        self.model = bundle.id
+        self.lexicon = Lexicon(bundle.read(LEXICON_FILE))
+        self.crf = Crf(bundle.read(CRF_FILE))
+        self.joiner = Net.decode(bundle.read(JOINER_FILE))
+        self.sampler = Sampler(bundle.read(SEEDS_FILE)) if SEEDS_FILE in bundle.files else None
+
+    def __call__(self, items: Sequence[Aligned]) -> list[Labelled]:
+        return [self._label(aligned) for aligned in items]
+
+    def _label(self, aligned: Aligned) -> Labelled:
+        lattice = Lattice(self.lexicon, aligned)
+        groups = [group for block in aligned.blocks for group in self._settle(lattice, block)]
+        return write_units(aligned, lattice, self._regroup(lattice, groups))
+
+    def _settle(self, lattice: Lattice, block: Block) -> list[Group]:
+        places = cursors(block.path, (block.old, block.new))
+        if {*block.path} == {"M"} and all(map(lattice.identical, places)):
+            return [Group([i], [j]) for i, j in places]
+        return read_groups(
+            self.crf, block, *self._search(BlockSearch(self.crf, lattice, block), block)
+        )
+
+    def _search(self, search: BlockSearch, block: Block) -> tuple[str, Decoding]:
+        seeds = [block.path]
+        if self.sampler:
+            seeds += self.sampler.sample(search.lattice, search.start, search.end, SAMPLED_SEEDS)
+        settled = search.run(seeds)
+        return settled.path, settled.decoding
+
+    def _regroup(self, lattice: Lattice, groups: list[Group]) -> list[Group]:
+        return join_parts(self.joiner, lattice, join_moves(lattice, groups))
+
+
+def read_groups(crf: Crf, block: Block, path: str, decoding: Decoding) -> list[Group]:
+    by_purpose = np.array(PURPOSES) == np.array([*map(purpose_of, crf.labels)])[:, None]
+    return [
+        Group([] if step == "A" else [i], [] if step == "D" else [j], marginals)
+        for step, (i, j), marginals in zip(
+            path,
+            cursors(path, (block.old, block.new)),
+            decoding.marginals @ by_purpose,
+            strict=True,
+        )
+    ]

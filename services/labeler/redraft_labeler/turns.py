@@ -1,0 +1,196 @@
+"""Small edits whose effect on the meaning is plain: they turn it, or they cannot.
+
+Corpora hold too few added "not"s and changed numbers for a model to learn them, and a teacher
+who sees one called polish stops trusting the rest.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from redraft_core.words import FUNCTION_WORDS
+from redraft_labeler.contrasts import CONTRASTS
+from redraft_labeler.diff import hunks
+from redraft_labeler.lexicon import Lexicon
+from redraft_labeler.quantities import VAGUE, is_quantity, quantities, unit
+
+# The most words, removed and inserted together, that still make a small edit.
+SMALL_EDIT = 5
+_NEGATIONS = frozenset(
+    {"not", "no", "never", "none", "nobody", "nothing", "nowhere", "neither", "without", "non"}
+    | {"hardly", "barely", "scarcely", "rarely", "seldom", "noone"}
+    | {"lack", "lacks", "lacked", "lacking"}
+)
+# These negate nothing.
+_IDIOMS = frozenset({"not only", "not just", "or not", "no matter", "no doubt", "without doubt"})
+_NEGATED = "do does did is are was were has have had could should would must need"
+_SPELLED_OUT = {
+    **{verb + end: [verb, "not"] for verb in _NEGATED.split() for end in ("n't", "nt")},
+    **{word: ["can", "not"] for word in ("can't", "cant", "cannot")},
+    **{word: ["will", "not"] for word in ("won't", "wont")},
+    **{word: ["is", "not"] for word in ("ain't", "aint")},
+}
+_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "mis", "anti")
+_SOUND_ALIKES = [
+    frozenset(group.split("/"))
+    for group in """no/know no/now no/on no/not not/knot not/note to/too/two for/four one/won
+    one/on ate/eight none/nun their/there/they're your/you're its/it's then/than affect/effect
+    lose/loose accept/except weather/whether were/where/wear right/write by/buy hole/whole
+    weak/week our/hour/are principal/principle passed/past threw/through""".split()  # noqa: SIM905
+]
+
+
+class Change(NamedTuple):
+    """What an edit did to a sentence's words. Reordered words count as neither side's."""
+
+    removed: list[str]
+    inserted: list[str]
+    respelled: int
+    inflected: int
+    synonyms: int
+    opposites: int
+    negations: int
+    # Quantities: 2 where one replaced another, 1 where one came or went.
+    renumbered: int
+    # Words that carry meaning and that nothing on the other side accounts for.
+    lost: list[str]
+    gained: list[str]
+
+    @property
+    def turn(self) -> int:
+        """1 if the edit plainly turns the meaning, -1 if it plainly does not, else 0."""
+        small = len(self.removed) + len(self.inserted) <= SMALL_EDIT
+        leftover = len(self.lost) + len(self.gained)
+        # "Not safe" for "dangerous", or "not allowed" for "banned", negates twice.
+        flipped = abs(self.negations) % 2 != min(self.opposites, 1)
+        reworded = bool(self.negations and self.lost and self.gained)
+        if self.renumbered == 2 and leftover <= SMALL_EDIT:
+            return 1
+        if flipped and (small or not leftover) and not reworded:
+            return 1
+        return 0 if leftover or flipped or self.renumbered or not small else -1
+
+
+def describe(lexicon: Lexicon, old_words: list[str], new_words: list[str]) -> Change:
+    old, new = _spell_out(old_words), _spell_out(new_words)
+    removed, inserted, slips = [], [], 0
+    for hunk in hunks(old, new):
+        gone, come = old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
+        if _is_slip(lexicon, gone, come):
+            slips += 1
+        else:
+            removed += gone
+            inserted += come
+    for word in {*removed} & {*inserted}:
+        while word in removed and word in inserted:
+            removed.remove(word)
+            inserted.remove(word)
+    lost, gained = _meaningful(removed), _meaningful(inserted)
+    counts = dict.fromkeys(("respelled", "inflected", "synonyms", "opposites"), 0)
+    # Comparing all with all is for edits, not for two unrelated run-ons.
+    if len(removed) * len(inserted) <= 400:
+        for a, b, relation in _related(lexicon, removed, inserted):
+            counts[relation] += 1
+            lost, gained = [w for w in lost if w != a], [w for w in gained if w != b]
+    counts["respelled"] += slips
+    return Change(
+        removed,
+        inserted,
+        negations=_negations(inserted, new) - _negations(removed, old),
+        renumbered=_renumbered(old, new, removed, inserted),
+        lost=lost,
+        gained=gained,
+        **counts,
+    )
+
+
+def _spell_out(words: list[str]) -> list[str]:
+    return [part for word in words for part in _SPELLED_OUT.get(word, (word,))]
+
+
+def _meaningful(words: list[str]) -> list[str]:
+    return [
+        w for w in words if w not in FUNCTION_WORDS and w not in _NEGATIONS and not is_quantity(w)
+    ]
+
+
+def _is_slip(lexicon: Lexicon, gone: list[str], come: list[str]) -> bool:
+    """One spelling for another, in the same place."""
+    if not gone or not come or len(gone) + len(come) > 3:
+        return False
+    a, b = "".join(gone), "".join(come)
+    if not (a + b).replace("'", "").isalpha():
+        return False
+    if a.replace("'", "") == b.replace("'", "") or any({a, b} <= g for g in _SOUND_ALIKES):
+        return True
+    return len(gone) == len(come) and _misspells(lexicon, a, b) and not _prefixed(a, b)
+
+
+def _misspells(lexicon: Lexicon, a: str, b: str) -> bool:
+    unknown = not (lexicon.look_up(a).known and lexicon.look_up(b).known)
+    return unknown and OSA.distance(a, b, score_cutoff=3) <= min(1 + max(len(a), len(b)) // 4, 3)
+
+
+def _prefixed(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    if len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _PREFIXES:
+        return True
+    return long.endswith("less") and short.removesuffix("ful") == long.removesuffix("less")
+
+
+def _related(
+    lexicon: Lexicon, removed: list[str], inserted: list[str]
+) -> list[tuple[str, str, str]]:
+    found, free = [], list(inserted)
+    for a in removed:
+        for b in free:
+            if relation := _relation(lexicon, a, b):
+                found.append((a, b, relation))
+                free.remove(b)
+                break
+    return found
+
+
+def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
+    if a in _NEGATIONS or b in _NEGATIONS:
+        # "Never" for "always" is one negation, counted as such.
+        return None
+    x, y = lexicon.look_up(a), lexicon.look_up(b)
+    if any(
+        (x.bases & one and y.bases & other) or (x.bases & other and y.bases & one)
+        for one, other in CONTRASTS
+    ):
+        return "opposites"
+    if x.bases & y.bases:
+        return "inflected"
+    if a in FUNCTION_WORDS and b in FUNCTION_WORDS:
+        return None
+    if x.senses & y.senses:
+        return "synonyms"
+    if x.opposites & y.kindred or y.opposites & x.kindred or _prefixed(a, b):
+        return "opposites"
+    if x.kindred & y.kindred:
+        return "synonyms"
+    return "respelled" if a.isalpha() and _misspells(lexicon, a, b) else None
+
+
+def _negations(changed: list[str], sentence: list[str]) -> int:
+    count = sum(word in _NEGATIONS for word in changed)
+    if not count:
+        return 0
+    idle = {word for two in pairwise(sentence) if " ".join(two) in _IDIOMS for word in two}
+    return count - len(idle & _NEGATIONS & {*changed})
+
+
+def _renumbered(old: list[str], new: list[str], removed: list[str], inserted: list[str]) -> int:
+    old_units, new_units = ({*filter(None, map(unit, side))} for side in (removed, inserted))
+    if old_units - new_units and new_units - old_units:
+        return 2
+    changed = {word for word in removed + inserted if is_quantity(word)}
+    if not changed:
+        return 0
+    before, after = quantities(old), quantities(new)
+    if before - after and after - before:
+        return 2
+    return int(before != after and not changed <= VAGUE)

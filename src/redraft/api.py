@@ -1,0 +1,63 @@
+"""Analysing drafts from Python, in this process."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from redraft.parallel import analyze_stream
+from redraft.record import Record
+from redraft_core.errors import InputError
+from redraft_core.records import Failure, Notice, Pair
+
+Draft = str | Path
+PairLike = Mapping[str, Any] | tuple[Draft, Draft] | tuple[str, Draft, Draft] | Pair
+
+
+def analyze(old: Draft, new: Draft, *, model: str | Path | None = None, **fields: Any) -> Record:
+    """What changed between two drafts. A string is the essay itself; a `Path` is its file.
+
+    `fields` may give `id`, `student_id` and `metadata`. An unusable draft raises `InputError`.
+    """
+    (record,) = analyze_many([{"old": old, "new": new, **fields}], model=model)
+    if "error" in record:
+        raise InputError(**record["error"])
+    return record
+
+
+def analyze_many(
+    pairs: Iterable[PairLike], *, model: str | Path | None = None, workers: int = 1
+) -> list[Record]:
+    """A record for each pair, in order; one that failed has `error` and costs the rest nothing.
+
+    A pair is a mapping with `old` and `new`, or a tuple: `(old, new)` or `(id, old, new)`.
+    Without an id it gets its place, from 1. More `workers` are more processes, so a script that
+    asks for them needs the `if __name__ == "__main__"` guard.
+    """
+    checked = (_checked(pair, place) for place, pair in enumerate(pairs, 1))
+    return [Record.of(outcome) for outcome in analyze_stream(checked, workers, model)]
+
+
+def _checked(given: PairLike, place: int) -> Pair | Failure:
+    if isinstance(given, Pair):
+        return given
+    fields: dict[str, Any] = {"id": place}
+    if isinstance(given, Mapping):
+        fields |= given
+    elif isinstance(given, tuple | list) and len(given) in (2, 3):
+        fields |= zip(("id", "old", "new")[-len(given) :], given, strict=True)
+    for name in ("id", "student_id"):
+        if isinstance(fields.get(name), int):
+            fields[name] = str(fields[name])
+    try:
+        for side in ("old", "new"):
+            if isinstance(fields.get(side), Path):
+                from redraft_documents.readers import read_file
+
+                fields[side] = read_file(fields[side])
+        return msgspec.convert(fields, Pair)
+    except InputError as error:
+        return Failure(str(fields["id"]), Notice(error.code, error.message))
+    except msgspec.ValidationError as error:
+        return Failure(str(fields["id"]), Notice("invalid_pair", f"Pair {place}: {error}."))

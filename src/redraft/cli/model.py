@@ -1,0 +1,43 @@
+"""`redraft model`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from redraft_core.bundle import Bundle
+from redraft_core.extras import needs_extra
+
+
+@click.group()
+def model() -> None:
+    """Inspect or export the bundle that REDRAFT_MODEL names, or the shipped one."""
+
+
+@model.command()
+def info() -> None:
+    """Check the bundle's files, and print its id, folder and manifest."""
+    bundle = Bundle()
+    for name in bundle.files:
+        bundle.read(name)
+    facts = {"id": bundle.id, "folder": str(bundle.folder), "manifest": bundle.manifest}
+    click.echo(msgspec.json.format(msgspec.json.encode(facts)))
+
+
+@model.command()
+@click.option(
+    "--precision", type=click.Choice(["int8", "fp16", "fp32"]), default="fp16", show_default=True
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+def export(precision: Any, output: Path) -> None:
+    """Write the encoder as an ONNX graph."""
+    if output.exists():
+        raise click.UsageError(f"{output} exists. Name a new file.")
+    with needs_extra("train"):
+        from redraft_classifier.graph import write_graph
+    from redraft_classifier.stage import ENCODER_FILE
+    from redraft_classifier.weights import dequantise
+
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(write_graph(dequantise(Bundle().read(ENCODER_FILE)), precision))

@@ -1,0 +1,153 @@
+"""From labelled pairs to a bundle's files. Each fold of an evaluation is built by this too."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from redraft.training.corpus import CORPORA, REAL, SOURCES, Corpus
+from redraft.training.teaching import labelled_as_gold, teach
+from redraft_aligner.stage import SCORER_FILE, align
+from redraft_aligner.train import gold_sentences, train_scorer
+from redraft_classifier.changes import Changes, changed_units
+from redraft_classifier.encoders import CpuEncoder
+from redraft_classifier.graph import write_graph
+from redraft_classifier.join import opinions
+from redraft_classifier.pretrained import load_pretrained
+from redraft_classifier.stage import CUES_FILE, ENCODER_FILE, JOIN_FILE, TOKENIZER_FILE
+from redraft_classifier.tagging import Tagger
+from redraft_classifier.train import Example, Schedule, fine_tune
+from redraft_classifier.train_join import fit_join, train_cue_net
+from redraft_core.bundle import Files, Source
+from redraft_core.gold import GoldPair, GoldRevision
+from redraft_core.handoff import Labelled
+from redraft_core.net import Floats, Net
+from redraft_core.purposes import SCHEMES, Purpose
+from redraft_core.records import Pair
+from redraft_labeler.crf import Crf
+from redraft_labeler.lexicon import Lexicon
+from redraft_labeler.stage import CRF_FILE, JOINER_FILE, LEXICON_FILE, SEEDS_FILE, Labeler
+from redraft_labeler.train import export_crf, fit_crf, train_joiner
+from redraft_labeler.train_seeds import train_sampler
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+# How much a model-written example counts beside a real one.
+_INVENTED = 0.5
+
+
+class Recipe(NamedTuple):
+    encoder: str = MINILM
+    layers: int | None = None
+    epochs: int = 3
+    lstm_seeds: bool = False
+    seed: int = 0
+
+    def sources(self) -> list[Source]:
+        licence = "Apache-2.0" if self.encoder.startswith("sentence-transformers/") else "its own"
+        files = (ENCODER_FILE, TOKENIZER_FILE)
+        return [*SOURCES, Source(self.encoder, "Pretrained encoder", licence, files=files)]
+
+
+class Unseen(NamedTuple):
+    """Real revisions as models that never saw their writers judged them."""
+
+    changes: Changes
+    opinions: Floats
+    gold: list[list[Purpose]]
+
+
+def build(
+    corpus: Corpus, recipe: Recipe, report: Callable[[str], None]
+) -> tuple[dict[str, bytes], Unseen]:
+    """The bundle's files, and what its join was fitted on.
+
+    The join must see the models as they are on new essays. So they are first trained on each
+    half of the real writers and tried on the other, and only then trained on all.
+    """
+    writers = sorted({(pair.corpus, pair.writer) for pair in corpus.pairs})
+    half_of = {writer: place % 2 for place, writer in enumerate(writers)}
+    items, tables, gold = [], [], []
+    for half in (0, 1):
+        report(f"Training on half {half + 1} of the writers")
+        seen = [pair for pair in corpus.pairs if half_of[pair.corpus, pair.writer] == half]
+        unseen = [p for p in corpus.pairs if p.corpus == REAL and half_of[REAL, p.writer] != half]
+        files = Files(train_models(Corpus(seen, corpus.lexicon), recipe))
+        labelled, truth = _label(files, unseen)
+        items += labelled
+        tables.append(_opinions(files, labelled))
+        gold += truth
+    trial = Unseen(Changes(items), np.concatenate(tables), gold)
+    report("Training on all writers")
+    return train_models(corpus, recipe) | {JOIN_FILE: msgspec.json.encode(fit_join(*trial))}, trial
+
+
+def train_models(corpus: Corpus, recipe: Recipe) -> dict[str, bytes]:
+    """Every file but the join."""
+    scorer, lexicon = train_scorer(corpus.pairs, recipe.seed), Lexicon(corpus.lexicon)
+    taught = [teach(scorer, lexicon, pair) for pair in corpus.pairs]
+    walks = [walk for pair in taught for walk in pair.walks(SCHEMES[9])]
+    files = {
+        SCORER_FILE: scorer.encode(),
+        LEXICON_FILE: corpus.lexicon,
+        CRF_FILE: export_crf(fit_crf(walks)),
+        JOINER_FILE: train_joiner(taught).encode(),
+    }
+    if recipe.lstm_seeds:
+        files[SEEDS_FILE] = train_sampler(walks, recipe.seed)
+    crf = Crf(files[CRF_FILE])
+    lessons = [(pair.gold, *labelled_as_gold(crf, pair)) for pair in taught]
+    return files | _train_classifier(lessons, recipe)
+
+
+def _train_classifier(
+    lessons: Sequence[tuple[GoldPair, Labelled, list[GoldRevision]]], recipe: Recipe
+) -> dict[str, bytes]:
+    start, tokenizer = load_pretrained(recipe.encoder, recipe.layers, recipe.seed)
+    tagger = Tagger(tokenizer)
+    examples, changed = [], []
+    for pair, item, revisions in lessons:
+        source = CORPORA.index(pair.corpus)
+        for unit, revision in zip(item.units, revisions, strict=True):
+            if unit.operation != "nochange":
+                changed.append((revision.purposes, _INVENTED if source else 1.0))
+                if revision.purposes:
+                    examples.append(
+                        Example(tagger.unit(item.pair, unit), revision.purposes, source)
+                    )
+            # A sentence of known role shows what adding or deleting it would have been.
+            if revision.role and unit.old and unit.new:
+                sentence = tagger.sentence(pair.new[unit.new[0].start : unit.new[-1].end])
+                examples.append(Example(sentence, [revision.role], source, _INVENTED))
+    known = [k for k, (purposes, _) in enumerate(changed) if purposes]
+    cue_net = train_cue_net(
+        Changes([item for _, item, _ in lessons]).cues[known],
+        [changed[k][0][0] for k in known],
+        np.array([changed[k][1] for k in known]),
+        recipe.seed,
+    )
+    weights = fine_tune(start, examples, Schedule(recipe.epochs, seed=recipe.seed), tagger.mask)
+    return {
+        ENCODER_FILE: write_graph(weights, "int8"),
+        TOKENIZER_FILE: tokenizer,
+        CUES_FILE: cue_net.encode(),
+    }
+
+
+def _label(files: Files, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], list[list[Purpose]]]:
+    """The labeler's output, and each change's gold purposes: none if gold aligns it otherwise."""
+    scorer = Net.decode(files.read(SCORER_FILE))
+    aligned = [align(scorer, Pair(p.id, p.old, p.new), *gold_sentences(p)) for p in pairs]
+    labelled, gold = Labeler(files)(aligned), []
+    for pair, item in zip(pairs, labelled, strict=True):
+        purposes = {msgspec.msgpack.encode((r.old, r.new)): r.purposes for r in pair.revisions}
+        gold += [
+            purposes.get(msgspec.msgpack.encode((u.old, u.new)), []) for u in changed_units(item)
+        ]
+    return labelled, gold
+
+
+def _opinions(files: Files, items: Sequence[Labelled]) -> Floats:
+    tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
+    encoded = encoder([tagger.unit(item.pair, u) for u in changed_units(item)] for item in items)
+    return opinions(Changes(items), encoded.logits, Net.decode(files.read(CUES_FILE)))

@@ -1,0 +1,44 @@
+"""Everything that a bundle is trained on, and the credit that it carries for it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from redraft.corpora import argrewrite
+from redraft.corpora.gold import many_topics
+from redraft.corpora.messy import messy_essays
+from redraft.training.lexicon import build_lexicon
+from redraft_core.bundle import Source
+from redraft_core.gold import GoldPair
+
+# The one corpus that people wrote and labelled. Calibration follows it alone.
+REAL = "argrewrite"
+CORPORA = (REAL, "many-topics", "messy")
+
+SOURCES = [
+    Source(
+        "ArgRewrite V.2",
+        "Kashefi, Afrin, Dale, Olshefski, Godley, Litman and Hwa (2022)",
+        "CC BY 4.0",
+        argrewrite.URL,
+    ),
+    Source(
+        "many-topics and messy essays", "Model-written and model-labelled for Redraft", "Apache-2.0"
+    ),
+    Source(
+        "WordNet 3.0",
+        "Copyright 2006 by Princeton University",
+        "WordNet 3.0 licence",
+        "https://wordnet.princeton.edu",
+        ("lexicon.msgpack",),
+    ),
+]
+
+
+class Corpus(NamedTuple):
+    pairs: list[GoldPair]
+    lexicon: bytes
+
+    @classmethod
+    def read(cls, argrewrite_folder: Path, wordnet_folder: Path) -> "Corpus":
+        pairs = argrewrite.read_argrewrite(argrewrite_folder) + many_topics() + messy_essays()
+        return cls(pairs, build_lexicon(wordnet_folder))
