@@ -21,7 +21,7 @@ def test_the_college_workbooks_are_read_with_their_passages_and_gains(tmp_path):
     [
         ("F3", "Fine", "row 3: Label2 is neither"),
         ("C2", "Elsewhere.", "row 2: S2 is not in ContextD2"),
-        ("A1", "Name", "has no column 'ID'"),
+        ("A1", "Name", "has no column called 'ID'"),
     ],
 )
 def test_a_damaged_workbook_is_named_with_its_row(tmp_path, cell, value, message):
@@ -35,7 +35,7 @@ def test_a_damaged_workbook_is_named_with_its_row(tmp_path, cell, value, message
 
 def test_a_missing_workbook_says_where_to_get_it(tmp_path):
     (toy.save_college(tmp_path, toy.corpus("w", 8)) / SCORES).unlink()
-    with pytest.raises(InputError, match=r"score\.xlsx cannot be read.*github"):
+    with pytest.raises(InputError, match=r"score\.xlsx is missing.*github"):
         read_college(tmp_path)
 
 

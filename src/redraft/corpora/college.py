@@ -4,11 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from redraft.corpora.judged import JudgedCorpus, JudgedRevision
 from redraft_core.errors import InputError
 from redraft_core.records import Span
+from redraft_documents.tables import read_rows
 
 URL = "https://github.com/tazin-afrin/desirable-revision-classification"
 CREDIT = "Tazin Afrin, Diane Litman and colleagues"
@@ -25,25 +24,20 @@ T = TypeVar("T")
 def read_college(folder: Path) -> JudgedCorpus:
     """`folder` is the repository's `data/college`, or the repository."""
     root = folder / "data" / "college" if (folder / "data" / "college").is_dir() else folder
-    revisions = _read(root / REVISIONS, _revision)
-    return JudgedCorpus("college", revisions, True, dict(_read(root / SCORES, _gain)))
+    revisions = _read(root / REVISIONS, "ID S1 S2 ContextD1 ContextD2 Label2", _revision)
+    gains = _read(root / SCORES, "ID Score2 Score3", _gain)
+    return JudgedCorpus("college", revisions, True, dict(gains))
 
 
-def _read(path: Path, parse: Callable[[Row], T]) -> list[T]:
-    try:
-        header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
-    except (OSError, CalamineError, ValueError) as error:
-        raise InputError(
-            "bad_corpus", f"{path} cannot be read ({error}). The college corpus is at {URL}."
-        ) from error
+def _read(path: Path, columns: str, parse: Callable[[Row], T]) -> list[T]:
+    if not path.is_file():
+        raise InputError("bad_corpus", f"{path} is missing. The college corpus is at {URL}.")
     parsed = []
-    for number, row in enumerate(rows, 2):
+    for row in read_rows(path, columns.split()):
         try:
-            parsed.append(parse(dict(zip(map(str, header), map(str, row), strict=True))))
-        except KeyError as error:
-            raise InputError("bad_corpus", f"{path} has no column {error}.") from error
+            parsed.append(parse(row.cells))
         except ValueError as error:
-            raise InputError("bad_corpus", f"{path}, row {number}: {error}.") from error
+            raise InputError("bad_corpus", f"{path}, row {row.number}: {error}.") from error
     return parsed
 
 
