@@ -1,7 +1,8 @@
-"""Sentences with offsets: Punkt with parameters of our own, mended where students' habits differ."""
+"""Sentences with offsets: Punkt with parameters of our own, mended for students' habits."""
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from redraft_aligner.paragraphs import find_paragraphs
@@ -102,7 +103,7 @@ def _pieces(text: str) -> Spans:
         if not _ADDRESS.search(word):
             cuts.append(gap.start())
     cuts = sorted({0, *cuts, len(text.rstrip())})
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(pairwise(cuts))
 
 
 def _citation(text: str, previous_end: int, start: int) -> int | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from redraft_aligner.matches import Draft, Matches
 from redraft_aligner.paragraphs import find_paragraphs
-from redraft_core.fitting import fit_perceptrons
+from redraft_core.fitting import fit_logistic, fit_perceptrons
 from redraft_core.gold import GoldPair
 from redraft_core.handoff import Sentence
 from redraft_core.net import Floats, Net
@@ -33,6 +33,16 @@ def examples(pair: GoldPair) -> tuple[Floats, list[bool]] | None:
     return found.features(), [(old[i].start, new[j].start) in links for i, j in found.cells]
 
 
-def train_scorer(pairs: Sequence[GoldPair], seed: int = 0) -> Net:
+def _table(pairs: Sequence[GoldPair]) -> tuple[Floats, np.ndarray]:
     rows, targets = zip(*filter(None, map(examples, pairs)), strict=True)
-    return fit_perceptrons(np.vstack(rows), np.concatenate(targets), seed=seed)
+    return np.vstack(rows), np.concatenate(targets)
+
+
+def train_scorer(pairs: Sequence[GoldPair], seed: int = 0) -> Net:
+    return fit_perceptrons(*_table(pairs), seed=seed)
+
+
+def train_levenshtein_scorer(pairs: Sequence[GoldPair]) -> Net:
+    """The paper's: a logistic regression on the first feature alone."""
+    rows, targets = _table(pairs)
+    return fit_logistic(rows * (np.arange(rows.shape[1]) == 0), targets)

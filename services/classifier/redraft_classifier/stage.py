@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from redraft_classifier.changes import Changes, changed_units
-from redraft_classifier.encoders import Encoder, open_encoder
+from redraft_classifier.encoders import Encoded, Encoder, open_encoder
 from redraft_classifier.join import Join, choose, opinions
 from redraft_classifier.tagging import Tagger
 from redraft_core.bundle import Model
@@ -42,10 +42,14 @@ class Classifier:
         judgements = iter(self._judge(revised) if revised else [])
         return [self._result(item, judgements) for item in items]
 
-    def _judge(self, items: Sequence[Labelled]) -> list[Judgement]:
-        encoded = self.encoder(
+    def encode(self, items: Sequence[Labelled]) -> Encoded:
+        """A row for each changed revision. `items` hold at least one."""
+        return self.encoder(
             [self.tagger.unit(item.pair, unit) for unit in changed_units(item)] for item in items
         )
+
+    def _judge(self, items: Sequence[Labelled]) -> list[Judgement]:
+        encoded = self.encode(items)
         changes = Changes(items)
         choices = choose(self.join, changes, opinions(changes, encoded.logits, self.cue_net))
         purposes = [PURPOSES[index] for index in choices.purposes.tolist()]

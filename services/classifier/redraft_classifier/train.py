@@ -18,7 +18,7 @@ from redraft_core.purposes import PURPOSES, Purpose
 
 
 class Example(NamedTuple):
-    """`purposes` are all right; `source` numbers the corpus, whose labellers have their own habits."""
+    """Any of `purposes` is right. `source` numbers the corpus: labellers have their own habits."""
 
     tagged: Tagged
     purposes: Sequence[Purpose]

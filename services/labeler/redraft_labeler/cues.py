@@ -21,7 +21,7 @@ _SIGNALS = [
         "according study studies research report reported survey found said says states article",
         "example instance such like including",
         "however but although though while despite yet still argue critics opponents claim",
-        "first firstly second secondly third finally lastly another additionally also moreover furthermore",
+        "first firstly second secondly third finally lastly another additionally also moreover",
         "i my me",
         "you your we our us",
         "this these that it they",

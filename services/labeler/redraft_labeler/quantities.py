@@ -15,7 +15,11 @@ _VALUES: dict[str, float] = {
     },
     **dict.fromkeys(["twice", "double", "doubled", "doubles"], 2),
     **dict.fromkeys(["triple", "tripled", "triples"], 3),
-    "once": 1, "half": 0.5, "halved": 0.5, "quarter": 0.25, "quarters": 0.25,
+    "once": 1,
+    "half": 0.5,
+    "halved": 0.5,
+    "quarter": 0.25,
+    "quarters": 0.25,
 }
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12}

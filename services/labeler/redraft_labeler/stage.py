@@ -13,7 +13,7 @@ from redraft_labeler.crf import Crf, Decoding
 from redraft_labeler.features import Lattice
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.regroup import Group, join_moves, join_parts
-from redraft_labeler.search import BlockSearch
+from redraft_labeler.search import BlockSearch, Settled
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.sequence import cursors, purpose_of
 from redraft_labeler.units import write_units
@@ -49,16 +49,14 @@ class Labeler:
         places = cursors(block.path, (block.old, block.new))
         if {*block.path} == {"M"} and all(map(lattice.identical, places)):
             return [Group([i], [j]) for i, j in places]
-        return read_groups(
-            self.crf, block, *self._search(BlockSearch(self.crf, lattice, block), block)
-        )
+        settled = self._search(BlockSearch(self.crf, lattice, block), block)
+        return read_groups(self.crf, block, settled.path, settled.decoding)
 
-    def _search(self, search: BlockSearch, block: Block) -> tuple[str, Decoding]:
+    def _search(self, search: BlockSearch, block: Block) -> Settled:
         seeds = [block.path]
         if self.sampler:
             seeds += self.sampler.sample(search.lattice, search.start, search.end, SAMPLED_SEEDS)
-        settled = search.run(seeds)
-        return settled.path, settled.decoding
+        return search.run(seeds)
 
     def _regroup(self, lattice: Lattice, groups: list[Group]) -> list[Group]:
         return join_parts(self.joiner, lattice, join_moves(lattice, groups))

@@ -94,10 +94,10 @@ def common_attributes(walks: Sequence[Walk], least: int) -> list[str]:
     return sorted(name for name, count in uses.items() if count >= least)
 
 
-def as_items(features: Sequence[Features], attributes: set[str]) -> list[dict[str, float]]:
+def as_items(features: Sequence[Features], kept: set[str] | None = None) -> list[dict[str, float]]:
     """Steps as CRFsuite takes them."""
     return [
-        {name: 1.0 for name in f.old + f.new + f.both if name in attributes}
+        {name: 1.0 for name in f.old + f.new + f.both if kept is None or name in kept}
         | {name: value for name, value in zip(MEASURES, f.measures.tolist(), strict=True) if value}
         for f in features
     ]
@@ -105,11 +105,9 @@ def as_items(features: Sequence[Features], attributes: set[str]) -> list[dict[st
 
 def fit_crf(walks: Sequence[Walk], least: int = 20, decay: float = 6.0) -> CRF:
     """Rare words are left out: they are the corpus's topic, not its purposes."""
-    attributes = set(common_attributes(walks, least))
+    kept = set(common_attributes(walks, least))
     crf = CRF(algorithm="lbfgs", c2=decay, max_iterations=50, all_possible_transitions=True)
-    return crf.fit(
-        [as_items(walk.features, attributes) for walk in walks], [w.labels for w in walks]
-    )
+    return crf.fit([as_items(w.features, kept) for w in walks], [w.labels for w in walks])
 
 
 def export_crf(crf: CRF) -> bytes:

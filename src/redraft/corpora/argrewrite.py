@@ -12,6 +12,7 @@ from redraft_core.errors import InputError
 from redraft_core.gold import GoldEdit, GoldPair, GoldRevision
 from redraft_core.purposes import Purpose
 from redraft_core.records import Span
+from redraft_documents.tables import read_rows
 
 URL = "https://github.com/omidkashefi/ArgRewrite"
 
@@ -146,3 +147,18 @@ def _edits(row: Row, old: Span, new: Span) -> list[GoldEdit]:
         for a, b, c, d, number in tuples
         if int(number) in _BY_NUMBER
     ]
+
+
+def set_levels(pairs: list[GoldPair], scores: Path) -> None:
+    """Ranks the writers into thirds by the rubric score of their first draft."""
+    rows = read_rows(scores, ["writer", "draft", "avg_total"])
+    first = {
+        row.cells["writer"]: float(row.cells["avg_total"])
+        for row in rows
+        if row.cells["draft"] == "1"
+    }
+    ranked = sorted(first, key=first.__getitem__)
+    names = ("lowest third", "middle third", "top third")
+    levels = {writer: names[3 * place // len(ranked)] for place, writer in enumerate(ranked)}
+    for pair in pairs:
+        pair.level = levels.get(pair.writer, "")

@@ -49,12 +49,15 @@ class Recipe(NamedTuple):
         return [*SOURCES, Source(self.encoder, "Pretrained encoder", licence, files=files)]
 
 
-class Unseen(NamedTuple):
+class Unseen(msgspec.Struct):
     """Real revisions as models that never saw their writers judged them."""
 
-    changes: Changes
-    opinions: Floats
+    items: list[Labelled]
+    opinions: list[list[list[float]]]
     gold: list[list[Purpose]]
+
+    def tables(self) -> tuple[Changes, Floats, list[list[Purpose]]]:
+        return Changes(self.items), np.array(self.opinions), self.gold
 
 
 def build(
@@ -67,19 +70,19 @@ def build(
     """
     writers = sorted({(pair.corpus, pair.writer) for pair in corpus.pairs})
     half_of = {writer: place % 2 for place, writer in enumerate(writers)}
-    items, tables, gold = [], [], []
+    trial = Unseen([], [], [])
     for half in (0, 1):
         report(f"Training on half {half + 1} of the writers")
         seen = [pair for pair in corpus.pairs if half_of[pair.corpus, pair.writer] == half]
         unseen = [p for p in corpus.pairs if p.corpus == REAL and half_of[REAL, p.writer] != half]
         files = Files(train_models(Corpus(seen, corpus.lexicon), recipe))
         labelled, truth = _label(files, unseen)
-        items += labelled
-        tables.append(_opinions(files, labelled))
-        gold += truth
-    trial = Unseen(Changes(items), np.concatenate(tables), gold)
+        trial.items += labelled
+        trial.opinions += _opinions(files, labelled).tolist()
+        trial.gold += truth
+    join = msgspec.json.encode(fit_join(*trial.tables()))
     report("Training on all writers")
-    return train_models(corpus, recipe) | {JOIN_FILE: msgspec.json.encode(fit_join(*trial))}, trial
+    return train_models(corpus, recipe) | {JOIN_FILE: join}, trial
 
 
 def train_models(corpus: Corpus, recipe: Recipe) -> dict[str, bytes]:

@@ -40,5 +40,8 @@ class Corpus(NamedTuple):
 
     @classmethod
     def read(cls, argrewrite_folder: Path, wordnet_folder: Path) -> "Corpus":
-        pairs = argrewrite.read_argrewrite(argrewrite_folder) + many_topics() + messy_essays()
-        return cls(pairs, build_lexicon(wordnet_folder))
+        return cls.around(argrewrite.read_argrewrite(argrewrite_folder), wordnet_folder)
+
+    @classmethod
+    def around(cls, real: list[GoldPair], wordnet_folder: Path) -> "Corpus":
+        return cls(real + many_topics() + messy_essays(), build_lexicon(wordnet_folder))

@@ -1,0 +1,110 @@
+"""`redraft evaluate accuracy` and `redraft evaluate joint`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from redraft.cli.training_options import (
+    FILE,
+    argrewrite_option,
+    given,
+    recipe_options,
+    report,
+    wordnet_option,
+)
+from redraft_core.extras import needs_extra
+
+if TYPE_CHECKING:
+    from redraft.training.corpus import Corpus
+
+gold_option = click.option(
+    "--gold", type=FILE, help="ArgRewrite as JSON Lines with offsets and folds, not as workbooks."
+)
+
+
+def _corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
+    from redraft.corpora.argrewrite import read_argrewrite
+    from redraft.corpora.gold import read_gold
+    from redraft.training.corpus import REAL, Corpus
+
+    if gold:
+        return Corpus.around(read_gold(gold, REAL), wordnet)
+    if argrewrite:
+        return Corpus.around(read_argrewrite(argrewrite), wordnet)
+    raise click.UsageError("Give --argrewrite or --gold.")
+
+
+@click.command()
+@argrewrite_option
+@gold_option
+@wordnet_option
+@recipe_options
+@click.option(
+    "--scores", type=FILE, help="Rubric scores (writer, draft, avg_total), for results by level."
+)
+@click.option("--folds", type=click.IntRange(2, 10), default=5, show_default=True)
+@click.option(
+    "--only", type=click.IntRange(0, 9), multiple=True, help="Build these folds and stop."
+)
+@click.option("--ablate", is_flag=True, help="Also measure what each part adds and costs.")
+@click.option(
+    "--work",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="Keeps each fold's bundle, to resume from, and the predictions as CORPUS.jsonl.",
+)
+def accuracy(
+    argrewrite: Path | None,
+    gold: Path | None,
+    wordnet: Path,
+    scores: Path | None,
+    folds: int,
+    only: tuple[int, ...],
+    ablate: bool,
+    work: Path,
+    **options: Any,
+) -> None:
+    """Alignment and purposes from raw text, with folds by writer."""
+    with needs_extra("train"):
+        from redraft.experiments.purposes import tables
+        from redraft.experiments.purposes.ablation import ablation_table
+        from redraft.experiments.purposes.folds import build_fold, compare_all, raw_pairs
+        from redraft.training.build import Recipe
+    from redraft.corpora.argrewrite import set_levels
+    from redraft.pipeline import Pipeline
+    from redraft.training.corpus import CORPORA, REAL
+
+    corpus, recipe = _corpus(argrewrite, gold, wordnet), Recipe(**given(options))
+    if scores:
+        set_levels([pair for pair in corpus.pairs if pair.corpus == REAL], scores)
+    built = [build_fold(corpus, recipe, k, folds, work, report) for k in only or range(folds)]
+    if only:
+        return
+    pairs = [pair for fold in built for pair in fold.test]
+    outcomes = [o for fold in built for o in Pipeline.load(fold.bundle)(raw_pairs(fold.test))]
+    for name in CORPORA:
+        own = [o for pair, o in zip(pairs, outcomes, strict=True) if pair.corpus == name]
+        (work / f"{name}.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(own))
+    compared = compare_all(pairs, outcomes)
+    real = [found for found in compared if found.pair.corpus == REAL]
+    printed = [tables.by_corpus(compared), tables.by_class(real, 5), tables.by_class(real, 9)]
+    printed += [tables.confusion(real), tables.by_level(compared)]
+    click.echo("\n\n".join(printed + ([ablation_table(built)] if ablate else [])))
+
+
+@click.command()
+@argrewrite_option
+@gold_option
+@wordnet_option
+@click.option("--folds", type=click.IntRange(2, 10), default=10, show_default=True)
+def joint(argrewrite: Path | None, gold: Path | None, wordnet: Path, folds: int) -> None:
+    """The first paper's table: Base, 1Best and +NCandidate on ArgRewrite."""
+    with needs_extra("train"):
+        from redraft.experiments.purposes.paper import paper_table
+    from redraft.training.corpus import REAL
+
+    corpus = _corpus(argrewrite, gold, wordnet)
+    real = [pair for pair in corpus.pairs if pair.corpus == REAL]
+    click.echo(paper_table(corpus._replace(pairs=real), folds, report))

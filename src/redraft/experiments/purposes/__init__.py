@@ -1,0 +1,1 @@
+"""Measuring alignment and purposes, and the first paper's experiment."""

@@ -1,0 +1,97 @@
+"""What each part adds and costs: a fold's own models, with one part taken out or put in."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from redraft.experiments.markdown import markdown
+from redraft.experiments.purposes.folds import Fold, compare_all, raw_pairs
+from redraft.experiments.purposes.tables import HEADLINES, headlines
+from redraft.pipeline import Pipeline
+from redraft.training.corpus import REAL
+from redraft.training.teaching import teach
+from redraft_aligner.stage import Aligner
+from redraft_classifier.changes import Changes
+from redraft_classifier.encoders import Encoded
+from redraft_classifier.join import OPINIONS
+from redraft_classifier.stage import Classifier
+from redraft_classifier.train_join import fit_join
+from redraft_core.handoff import Aligned, Block, Labelled
+from redraft_core.purposes import PURPOSES, SCHEMES
+from redraft_labeler.features import Lattice
+from redraft_labeler.regroup import Group
+from redraft_labeler.search import BlockSearch, Settled
+from redraft_labeler.seeds import Sampler
+from redraft_labeler.stage import Labeler
+from redraft_labeler.train_seeds import train_sampler
+
+
+class _NoMutation(Labeler):
+    def _search(self, search: BlockSearch, block: Block) -> Settled:
+        return Settled(block.path, search.held_to(block.path), 0)
+
+
+class _OneToOne(Labeler):
+    def _regroup(self, lattice: Lattice, groups: list[Group]) -> list[Group]:
+        return groups
+
+
+class _NoTurns(Labeler):
+    def _label(self, aligned: Aligned) -> Labelled:
+        labelled = super()._label(aligned)
+        for unit in labelled.units:
+            unit.turn = 0
+        return labelled
+
+
+class _NoEncoder(Classifier):
+    def encode(self, items: Sequence[Labelled]) -> Encoded:
+        nothing = np.zeros((len(Changes(items).units), len(PURPOSES)))
+        return Encoded(nothing, nothing)
+
+
+def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
+    bundle = fold.bundle
+    aligner, labeler, classifier = Aligner(bundle), Labeler(bundle), Classifier(bundle)
+    yield "As shipped", Pipeline([aligner, labeler, classifier])
+
+    sampling = Labeler(bundle)
+    taught = [teach(aligner.scorer, labeler.lexicon, pair) for pair in fold.training.pairs]
+    sampling.sampler = Sampler(train_sampler([w for t in taught for w in t.walks(SCHEMES[9])], 0))
+    labelers = {
+        "With ten LSTM seeds": sampling,
+        "Without mutation": _NoMutation(bundle),
+        "Without splits, merges and moves": _OneToOne(bundle),
+        "Without the rules for small edits": _NoTurns(bundle),
+    }
+    for name, other in labelers.items():
+        yield name, Pipeline([aligner, other, classifier])
+
+    names = ["the encoder", "the cue network", "the CRF's marginals", "neighbours' purposes"]
+    for opinion, name in zip(OPINIONS, names, strict=True):
+        kind = _NoEncoder if opinion == "encoder" else Classifier
+        without = kind(bundle, classifier.encoder)
+        # Neighbours' purposes come from the encoder and the cues, and would smuggle them back in.
+        dropped = {opinion} if opinion == "crf" else {opinion, "neighbours"}
+        without.join = fit_join(*fold.unseen.tables(), [o for o in OPINIONS if o not in dropped])
+        yield f"Without {name}", Pipeline([aligner, labeler, without])
+
+
+def ablation_table(folds: Sequence[Fold]) -> str:
+    compared, seconds = defaultdict(list), defaultdict[str, float](float)
+    for fold in folds:
+        test = [pair for pair in fold.test if pair.corpus == REAL]
+        for name, pipeline in _variants(fold):
+            # Once untimed, so that no variant pays for filling the word caches.
+            pipeline(raw_pairs(test))
+            started = time.process_time()
+            outcomes = pipeline(raw_pairs(test))
+            seconds[name] += time.process_time() - started
+            compared[name] += compare_all(test, outcomes)
+    shipped = next(iter(seconds.values()))
+    rows = [
+        [name, *headlines(compared[name]), f"{seconds[name] / shipped:.2f}"] for name in compared
+    ]
+    return markdown(["Variant", *HEADLINES, "CPU time"], rows)

@@ -1,0 +1,67 @@
+"""The model card's tables, from out-of-fold results."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from redraft.experiments.markdown import markdown
+from redraft.experiments.purposes.scoring import Compared, Tally, alignment, calibration_error
+from redraft.experiments.statistics import bootstrap
+from redraft_core.net import Floats
+
+HEADLINES = ["Alignment", "f1_2", "f1_5", "f1_9"]
+
+
+def headlines(compared: Sequence[Compared]) -> list[str]:
+    figures = [alignment(compared), *(Tally(compared, size).macro_f1() for size in (2, 5, 9))]
+    return [f"{figure:.3f}" for figure in figures]
+
+
+def by_corpus(compared: Sequence[Compared]) -> str:
+    rows = []
+    for corpus, group in groupby(
+        sorted(compared, key=lambda c: c.pair.corpus), lambda c: c.pair.corpus
+    ):
+        pairs = list(group)
+        statistics = [partial(alignment, pairs), *(Tally(pairs, n).macro_f1 for n in (2, 5, 9))]
+        estimates = [bootstrap(statistic, _writers(pairs)) for statistic in statistics]
+        rows.append([corpus, len(pairs), *estimates, f"{calibration_error(pairs):.3f}"])
+    return markdown(["Corpus", "Pairs", *HEADLINES, "Calibration error"], rows)
+
+
+def by_class(compared: Sequence[Compared], size: int) -> str:
+    tally = Tally(compared, size)
+
+    def f1(row: int, weights: Floats) -> float:
+        return tally.by_class(weights)[row, 2]
+
+    rows = [
+        [
+            tally.classes[row],
+            int(tally.confusion[:, row].sum()),
+            f"{precision:.3f}",
+            f"{recall:.3f}",
+            bootstrap(partial(f1, row), _writers(compared)),
+        ]
+        for row, (precision, recall, _) in enumerate(tally.by_class()[:-1])
+    ]
+    return markdown(["Purpose", "Revisions", "Precision", "Recall", "F1"], rows)
+
+
+def confusion(compared: Sequence[Compared]) -> str:
+    tally = Tally(compared, 5)
+    counts = tally.confusion.sum(0).astype(int).tolist()
+    rows = [[name, *row] for name, row in zip(tally.classes, counts, strict=True)]
+    return markdown(["Gold, by predicted", *tally.classes], rows)
+
+
+def by_level(compared: Sequence[Compared]) -> str:
+    rows = []
+    for corpus, level in sorted({(c.pair.corpus, c.pair.level) for c in compared if c.pair.level}):
+        pairs = [c for c in compared if (c.pair.corpus, c.pair.level) == (corpus, level)]
+        rows.append([corpus, level, len(pairs), *headlines(pairs)])
+    return markdown(["Corpus", "Writers", "Pairs", *HEADLINES], rows)
+
+
+def _writers(compared: Sequence[Compared]) -> list[str]:
+    return [pair.pair.writer for pair in compared]
