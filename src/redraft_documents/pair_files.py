@@ -12,7 +12,7 @@ from redraft_core.limits import check_draft
 from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.files import Source, extension, reading
 from redraft_documents.tables import column_key, read_rows
-from redraft_documents.text import decode_stream, printable
+from redraft_documents.text import printable, read_lines
 
 JSON_LINES = (".jsonl", ".ndjson", ".json", "")
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
@@ -51,10 +51,9 @@ def read_pairs(path: Source) -> Iterator[Pair | Failure]:
 
 
 def _from_json_lines(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]:
-    with reading(name), path.open("rb") as file:
-        for number, line in enumerate(decode_stream(file, name), 1):
-            # Joining files leaves byte-order marks in the middle.
-            if not (line := line.strip().lstrip("\ufeff")):
+    with reading(name):
+        for number, line in enumerate(read_lines(path), 1):
+            if not (line := line.strip()):
                 continue
             place = f"line {number}"
             if number == 1 and (line in ("[", "{") or line.startswith("[{")):
@@ -64,7 +63,7 @@ def _from_json_lines(path: Source, name: str) -> Iterator[tuple[str, Pair | Fail
             try:
                 fields = msgspec.json.decode(line, type=dict[str, Any])
             except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-                cause = "its encoding is mixed" if isinstance(error, UnicodeError) else error
+                cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
                 message = f"Line {number} of {name} is not a JSON object: {cause}."
                 yield place, _failure(place, {}, "malformed_line", message)
             else:
@@ -82,7 +81,7 @@ def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]
         fields["metadata"] = others or None
         where = f"Row {row.number} of {name}"
         if any(_UNDECODED.search(key + cell) for key, cell in row.cells.items()):
-            message = f"{where} is not in the encoding of the rest. Save the file as UTF-8."
+            message = f"{where} is not in a known encoding. Save the file as UTF-8."
             yield place, _failure(place, fields, "unknown_encoding", message)
         elif row.problem:
             yield place, _failure(place, fields, "malformed_row", row.problem)

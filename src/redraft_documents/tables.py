@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 from redraft_core.errors import InputError
 from redraft_documents.files import ZIP_SIGNATURE, Source, extension, open_zip, reading
 from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_WORKBOOK_BYTES
-from redraft_documents.text import decode_stream
+from redraft_documents.text import read_lines
 
 # Without it at the start of a CSV file, Excel garbles accents and curly quotes.
 EXCEL_MARK = "\ufeff"
@@ -76,7 +76,7 @@ def read_rows(
                 f"{name} is in Excel's old format, has a password or is damaged. "
                 "Save it again as .xlsx or CSV.",
             )
-        readings = _sheets(file, name) if is_workbook else _dialects(decode_stream(file, name))
+        readings = _sheets(file, name) if is_workbook else _dialects(path)
         for rows in readings:
             if columns := header.find(islice(rows, _MOST_TITLE_ROWS)):
                 yield from _records(rows, columns, header, is_workbook)
@@ -141,7 +141,7 @@ def _records(
     blank = dict.fromkeys([*header.wanted, *filter(None, columns)], "")
     for number, values in rows:
         if values is _MALFORMED:
-            cause = "has a quotation mark that is out of place or never closed"
+            cause = "has a stray quotation mark, and may have swallowed the rows after it"
             yield Row(number, dict(blank), f"Row {number} of {header.name} {cause}.")
         elif any(map(str.strip, values)) and values != header.titles:
             cells = blank | {key: cell for key, cell in zip(columns, values, strict=False) if key}
@@ -153,16 +153,15 @@ def _records(
             yield Row(number, cells, problem if overflows else None)
 
 
-def _dialects(text: IO[str]) -> Iterator[Iterator[_Numbered]]:
+def _dialects(path: Source) -> Iterator[Iterator[_Numbered]]:
     """The file read with each separator in turn; the right one is that which finds the header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_MARKUP_BYTES))
     for separator in _SEPARATORS:
-        text.seek(0)
-        yield _csv_rows(text, separator)
+        yield _csv_rows(read_lines(path), separator)
 
 
-def _csv_rows(text: IO[str], separator: str) -> Iterator[_Numbered]:
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[_Numbered]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     while True:
         number += 1

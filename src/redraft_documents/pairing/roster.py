@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from redraft_core.errors import InputError
 from redraft_documents.files import Source
 from redraft_documents.pairing.choice import Choice, choose
-from redraft_documents.pairing.downloads import Download
+from redraft_documents.pairing.downloads import Download, Entry
 from redraft_documents.pairing.layouts import Submission, recognise
 from redraft_documents.pairing.mapping import MappedStudent, read_mapping
 from redraft_documents.pairing.plain_names import by_file_name
@@ -68,37 +68,43 @@ def one_student(downloads: Sequence[Download]) -> Roster:
 
 
 def _gather(drafts: list[list[Submission]], mapped: list[MappedStudent]) -> list[Student]:
+    # Found before the mapping takes any file away: the namesake who is left could be either.
+    doubts = _doubts(drafts)
     by_hand = [_student(row.drafts, row.name, row.student_id) for row in mapped]
-    claimed = {each.entry for row in mapped for draft in row.drafts for each in draft}
-    owners = {
-        (number, each.lms_id): student
-        for row, student in zip(mapped, by_hand, strict=True)
-        for number, draft in enumerate(row.drafts)
-        for each in draft
-    }
+    claimed: set[Entry] = set()
+    owners: dict[tuple[int, str], Student] = {}
+    for row, student in zip(mapped, by_hand, strict=True):
+        for number, draft in enumerate(row.drafts):
+            claimed.update(each.entry for each in draft)
+            owners |= {(number, each.lms_id): student for each in draft}
+    named = {student.student_id.casefold(): student for student in by_hand}
     groups: dict[str, list[list[Submission]]] = defaultdict(lambda: [[] for _ in drafts])
-    # Counted before the mapping takes any away: the one who is left could still be either.
-    namesakes: dict[tuple[int, str], set[str]] = defaultdict(set)
     for number, draft in enumerate(drafts):
-        for each in draft:
+        for each in (each for each in draft if each.entry not in claimed):
             key = each.student_id.casefold()
-            namesakes[number, key].add(each.lms_id)
-            if each.entry in claimed:
-                continue
-            if owner := owners.get((number, each.lms_id)):
+            if owner := owners.get(
+                (number, each.lms_id), None if key in doubts else named.get(key)
+            ):
                 owner.drafts[number].set_aside.append((each.entry, "not named in the mapping file"))
             else:
                 groups[key][number].append(each)
-    automatic = []
-    for key, files in groups.items():
-        doubt = None
-        if any(len(namesakes[number, key]) > 1 for number in range(len(drafts))):
-            doubt = "Two or more students have this name."
-        elif any(each.is_anonymous for draft in files for each in draft):
-            doubt = "Moodle hides this student's name and gives a new number in each assignment."
-        automatic.append(_student(files, doubt=doubt))
+    automatic = [_student(files, doubt=doubts.get(key)) for key, files in groups.items()]
     _tell_apart(automatic, by_hand, mapped)
     return automatic + by_hand
+
+
+def _doubts(drafts: list[list[Submission]]) -> dict[str, str]:
+    """The ids that do not name one student, each with the reason."""
+    doubts = {}
+    for draft in drafts:
+        first_holders: dict[str, str] = {}
+        for each in draft:
+            key = each.student_id.casefold()
+            if each.is_anonymous:
+                doubts[key] = "Moodle hides this name and gives a new number in each assignment."
+            elif first_holders.setdefault(key, each.lms_id) != each.lms_id:
+                doubts[key] = "Two or more students have this name."
+    return doubts
 
 
 def _student(

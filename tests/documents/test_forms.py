@@ -1,0 +1,74 @@
+"""The same essay, saved by a real word processor in each form, is the same essay."""
+
+import shutil
+from itertools import combinations
+
+import pytest
+
+from redraft.corpora.gold import many_topics
+from redraft.pipeline import shared_pipeline
+from redraft_core.records import Pair
+from redraft_documents.readers import read_file
+from tests.documents.forms import FORMS, convert, flat_odt, write_essay
+
+ESSAYS = sorted((pair.new for pair in many_topics()[:120]), key=len)[-4:]
+MARKED_UP = """<text:tracked-changes>
+<text:changed-region text:id="d"><text:deletion><office:change-info><dc:creator>J</dc:creator>
+<dc:date>2025-10-01T10:00:00</dc:date></office:change-info><text:p>wonderful</text:p>
+</text:deletion></text:changed-region>
+<text:changed-region text:id="i"><text:insertion><office:change-info><dc:creator>J</dc:creator>
+<dc:date>2025-10-01T10:00:00</dc:date></office:change-info></text:insertion></text:changed-region>
+</text:tracked-changes>
+<text:p text:style-name="Essay">Buses are <text:change text:change-id="d"/><text:change-start
+ text:change-id="i"/>late<text:change-end text:change-id="i"/>.<office:annotation>
+<dc:creator>T</dc:creator><text:p>Says who?</text:p></office:annotation> See <text:a
+ xlink:href="https://buses.example/">the timetable</text:a>.<text:note text:note-class="footnote"
+ ><text:note-citation>1</text:note-citation><text:note-body><text:p text:style-name="Footnote"
+ >A note.</text:p></text:note-body></text:note> It is wrong.</text:p>"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    folder = tmp_path_factory.mktemp("forms")
+    for number, essay in enumerate(ESSAYS):
+        write_essay(folder, f"essay{number}", essay)
+        write_essay(folder, f"edited{number}", essay.replace(" the ", " that very ", 1))
+    (folder / "marked.fodt").write_text(flat_odt(MARKED_UP))
+    convert(folder, FORMS[:-1])
+    return folder
+
+
+def compare(old, new):
+    (result,) = shared_pipeline()([Pair("a", read_file(old), read_file(new))])
+    return result
+
+
+@pytest.mark.parametrize("number", range(len(ESSAYS)))
+def test_no_two_forms_differ_and_the_body_is_whole(folder, number):
+    words = len(ESSAYS[number].split())
+    for forms in combinations(FORMS, 2):
+        summary = compare(*(folder / f"essay{number}.{form}" for form in forms)).summary
+        assert summary.changes == 0, forms
+        assert summary.words.old == words, forms
+        assert summary.words.new == pytest.approx(words, rel=0.02), forms
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_one_edit_shows_as_one_change(folder, form):
+    for number in range(len(ESSAYS)):
+        result = compare(folder / f"essay{number}.docx", folder / f"edited{number}.{form}")
+        (changed,) = (each for each in result.revisions if each.operation != "nochange")
+        assert "that very" in " ".join(changed.new[0].text.split())
+
+
+@pytest.mark.parametrize("form", ["docx", "odt", "rtf"])
+def test_tracked_changes_are_accepted_and_comments_and_notes_left_out(folder, form):
+    assert read_file(folder / f"marked.{form}") == "Buses are late. See the timetable. It is wrong."
+
+
+@pytest.mark.parametrize("form", ["pdf", "html"])
+def test_footnotes_and_running_heads_are_left_out_of_printed_forms(folder, form):
+    assert read_file(folder / f"marked.{form}").endswith(". See the timetable. It is wrong.")
+    assert read_file(folder / f"marked.{form}").startswith("Buses are ")

@@ -1,0 +1,132 @@
+import csv
+import json
+from io import BytesIO, StringIO
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from redraft_core.errors import InputError
+from redraft_core.records import Failure, Pair
+from redraft_documents.files import Upload
+from redraft_documents.pair_files import read_pairs
+from redraft_documents.tables import csv_line, read_rows, safe_cell, unguarded_cell
+
+CLEAN = [
+    Pair("1", 'Buses are "bad"; they’re late, always.\nJosé walks.', "Buses\tare bad | late."),
+    Pair("ben", "Cats are good.", "Cats are great."),
+]
+ROWS = [[pair.id, pair.old, pair.new] for pair in CLEAN]
+HEADER = ["id", "old", "new"]
+UNTIDY = [["Period 3, essays"], [], [" ID", "Old ", "NEW", ""], ROWS[0], ["", "", ""], ROWS[1], []]
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    text = StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def read(name, content):
+    return list(read_pairs(Upload(name, content)))
+
+
+def summary(items):
+    return [(item.id, item.error.code if isinstance(item, Failure) else None) for item in items]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("rows", [[HEADER, *ROWS], UNTIDY], ids=["tidy", "untidy"])
+def test_csv_as_spreadsheets_save_it(rows, separator, encoding):
+    assert read("a.csv", as_csv(rows, separator, encoding)) == CLEAN
+
+
+def test_xlsx_with_a_cover_sheet_title_rows_and_numeric_ids():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet()
+    for row in UNTIDY:
+        sheet.append([1.0 if cell == "1" else cell for cell in row])
+    book.save(saved := BytesIO())
+    assert read("a.xlsx", saved.getvalue()) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_json_lines_with_blank_lines_and_other_key_case(encoding):
+    lines = [
+        json.dumps(dict(zip(["ID", "Old", "new"], row, strict=True)), ensure_ascii=False)
+        for row in ROWS
+    ]
+    assert read("a.jsonl", "\r\n\r\n".join(lines).encode(encoding)) == CLEAN
+
+
+def test_other_columns_travel_with_the_pair():
+    table = [["Student ID", "Draft 1", "Draft 2", "Period"], ["007", "One.", "Two.", "3"]]
+    assert read("a.csv", as_csv(table)) == [Pair("row-2", "One.", "Two.", "007", {"Period": "3"})]
+
+
+def test_a_bad_line_fails_alone_in_its_place_and_quotes_no_essay():
+    good = '{"id": "%s", "old": "José’s secret.", "new": "Two."}'
+    lines = [
+        b'{"id": "x", "old": "\x81secret", "new": "Two."}',
+        b'{"id": "cut", "old": "secret',
+        b'{"id": "half", "old": "secret"}',
+        b'{"id": 7, "old": " ", "new": "secret"}',
+        *((good % name).encode() for name in "aab"),
+    ]
+    items = read("a.jsonl", b"\n".join(lines))
+    assert summary(items) == [
+        ("line-1", "malformed_line"),
+        ("line-2", "malformed_line"),
+        ("half", "invalid_pair"),
+        ("7", "empty_draft"),
+        ("a", None),
+        ("a", "duplicate_id"),
+        ("b", None),
+    ]
+    assert items[-1].old == "José’s secret."
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Failure):
+            assert f"line {number} of a.jsonl" in item.error.message.lower()
+            assert "secret" not in item.error.message
+
+
+def test_a_row_that_cannot_be_trusted_fails_alone():
+    table = f'id,old,new\na,Well, yes.,No.\nb,"Go" on.,No.\nc,{"x" * 32_767},No.\nd,Yes.,No.\n'
+    assert summary(read("a.csv", table.encode())) == [
+        ("a", "malformed_row"),
+        ("row-3", "malformed_row"),
+        ("c", "truncated_draft"),
+        ("d", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", b"id,old,revised\n1,a,b", "no column called 'new'"),
+        ("a.csv", b"id,old,new,OLD\n1,a,b,c", "two columns for 'old'"),
+        ("a.csv", b"id,old,new\n", "no pairs"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0", "old format"),
+        ("a.jsonl", b'[\n{"id": 1}\n]', "one line"),
+        ("a.zip", b"PK", "one for each draft"),
+    ],
+)
+def test_an_unusable_file_says_why(name, content, cause):
+    with pytest.raises(InputError, match=f"{name}.*{cause}"):
+        read(name, content)
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them():
+    rows = read_rows(Upload("a.csv", as_csv(UNTIDY)), ["id"])
+    assert [(row.number, row.cells["id"]) for row in rows] == [(4, "1"), (6, "ben")]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text('=+-@ \t\r\n",a1'))
+def test_no_cell_is_a_formula_and_none_loses_text(text):
+    (cell, _) = next(csv.reader(StringIO(csv_line([text, 0]), newline="")))
+    assert not cell.lstrip().startswith(("=", "+", "-", "@")) and not cell.startswith(("\t", "\r"))
+    assert cell == safe_cell(text) and unguarded_cell(cell) == text
