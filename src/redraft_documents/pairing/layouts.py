@@ -22,6 +22,7 @@ class Submission:
     attempt: tuple[int, ...] = ()
     is_typed: bool = False
     is_anonymous: bool = False
+    is_from_lms: bool = True
 
 
 @dataclass

@@ -29,7 +29,7 @@ def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
         # A name that turns up in several folders, as in Ana/essay.docx, is nobody's by itself.
         needs_folder = not stem or len(folders[stem.casefold()]) > 1
         name = str(path.parent / stem) if needs_folder else stem
-        return Submission(entry, name, name, name.casefold())
+        return Submission(entry, name, name, name.casefold(), is_from_lms=False)
 
     return [list(map(submission, *draft)) for draft in zip(drafts, paths, stems, strict=True)]
 

@@ -117,7 +117,7 @@ def _student(
     # A file's own id is kept only where all of the student's files agree on it.
     agree = len({each.student_id.casefold() for each in every}) == 1
     student_id = student_id or (every[0].student_id if agree else name)
-    lms_id = every[-1].lms_id if every and not doubt else ""
+    lms_id = every[-1].lms_id if every and every[-1].is_from_lms and not doubt else ""
     return Student(student_id, name or every[0].name, lms_id, choices, doubt)
 
 

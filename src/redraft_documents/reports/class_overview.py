@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import multimode
 from typing import NamedTuple
 
 from redraft_core.purposes import Purpose
@@ -53,7 +54,7 @@ class Step:
                 summary.categories["content"],
                 summary.categories["surface"],
                 summary.words.new - summary.words.old,
-                made.most_common(1)[0][0] if made else None,
+                commonest[0] if len(commonest := multimode(made.elements())) == 1 else None,
             )
         for note in pair.notes:
             if note.rule.pattern:
