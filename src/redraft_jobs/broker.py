@@ -63,7 +63,10 @@ class CeleryBroker(Broker):
             pass
 
     def consume(self, stages: Sequence[StageName], work: Callable[[], None]) -> None:
-        self._app.task(name=TASK, shared=False)(lambda: work())
+        @self._app.task(name=TASK, shared=False)
+        def task() -> None:
+            work()
+
         # The solo pool takes no further task from Redis while one is running.
         worker = self._app.WorkController(
             pool_cls="solo",
@@ -73,7 +76,13 @@ class CeleryBroker(Broker):
             without_gossip=True,
             without_heartbeat=True,
         )
-        threading.Thread(target=worker.start, name="celery", daemon=True).start()
+
+        def run() -> None:
+            # Celery finds its tasks through the thread's current app.
+            self._app.set_current()
+            worker.start()
+
+        threading.Thread(target=run, name="celery", daemon=True).start()
 
     def _publish(self) -> None:
         reachable = True

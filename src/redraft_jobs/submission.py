@@ -82,9 +82,7 @@ def submit_batch(
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             db.execute(pairs.insert(), rows[start : start + _ROWS_AT_ONCE])
         if pending:
-            shared = {"batch_id": batch_id, "tenant": tenant, "stage": STAGE_NAMES[0]}
-            turns = enumerate(_cut(pending), _first_turn(db, tenant))
-            db.execute(chunks.insert(), [{**shared, **span, "turn": turn} for turn, span in turns])
+            _enqueue(db, batch_id, tenant, pending)
         count(db, batch_id, succeeded=0, failed=len(rows) - len(pending))
     return batch_id
 
@@ -121,8 +119,16 @@ def _check_quota(db: sa.Connection, tenant: str, added: int, limit: int) -> None
         )
 
 
+def _enqueue(db: sa.Connection, batch_id: str, tenant: str, pending: list[Row]) -> None:
+    shared = {"batch_id": batch_id, "tenant": tenant, "stage": STAGE_NAMES[0]}
+    turns = enumerate(_cut(pending), _first_turn(db, tenant))
+    rows = [{**shared, **span, "turn": turn} for turn, span in turns]
+    db.execute(chunks.insert(), rows)
+    db.execute(tenants.update().filter_by(name=tenant).values(last_turn=rows[-1]["turn"]))
+
+
 def _first_turn(db: sa.Connection, tenant: str) -> int:
-    """Fair queueing: a tenant starts behind its own chunks, or else level with the very first.
+    """Fair queueing: a tenant starts behind its own chunks, or else at the front of everyone's.
 
     Each further chunk takes the next turn, so busy tenants alternate.
     """
@@ -133,7 +139,10 @@ def _first_turn(db: sa.Connection, tenant: str) -> int:
         db.scalar(sa.select(sa.func.min(chunks.c.turn)).where(chunks.c.stage == stage))
         for stage in STAGE_NAMES
     )
-    return min((front for front in fronts if front is not None), default=0)
+    front = min((turn for turn in fronts if turn is not None), default=0)
+    # Nobody gets the front turn twice, or a stream of small batches could hold up a large one.
+    had = db.scalar(sa.select(tenants.c.last_turn).where(tenants.c.name == tenant))
+    return front if had is None or had < front else front + 1
 
 
 def _cut(pending: list[Row]) -> Iterator[Row]:

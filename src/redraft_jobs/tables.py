@@ -55,6 +55,8 @@ tenants = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("webhook_url", sa.Text),
     sa.Column("webhook_secret", sa.Text),
+    # The turn of the last chunk that it submitted.
+    sa.Column("last_turn", sa.BigInteger),
 )
 
 api_keys = sa.Table(

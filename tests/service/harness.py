@@ -1,5 +1,6 @@
 """The real gateway and workers as threads of the test's process, with toy stages."""
 
+import subprocess
 import threading
 from contextlib import ExitStack, closing, contextmanager
 
@@ -10,6 +11,7 @@ from redraft import Client
 from redraft.benchmarks.service_processes import LOOPBACK
 from redraft_gateway.server import GatewayServer
 from redraft_jobs.settings import Settings
+from redraft_jobs.tables import metadata
 from redraft_jobs.tenants import create_key
 from redraft_jobs.worker import Worker
 from redraft_proto.v1 import gateway_pb2_grpc
@@ -74,3 +76,15 @@ def problem(reply):
     assert body["status"] == reply.status_code
     assert body["title"] and body["detail"]
     return reply.status_code, body["code"]
+
+
+def stored_bytes(ledger, folder):
+    """Every file in the folder, and every row if the ledger is PostgreSQL."""
+    # Read by another process: closing SQLite's files here would drop this one's locks on them.
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    stored = subprocess.run(["cat", *files], capture_output=True, input=b"").stdout
+    if not ledger.is_sqlite:
+        with ledger.read() as db:
+            rows = [db.execute(table.select()).all() for table in metadata.sorted_tables]
+        stored += repr([tuple(row) for table in rows for row in table]).encode()
+    return stored

@@ -33,7 +33,8 @@ class Postgres:
         )
         self._address = f"postgresql://tests@{LOOPBACK}:{port}"
         command = [programs / "postgres", "-D", data, "-h", LOOPBACK, "-p", port, "-k", ""]
-        self.process = Process(command, folder / "postgres.log", cwd=folder, **owner)
+        # Only a crash of the whole machine needs fsync.
+        self.process = Process([*command, "-F"], folder / "postgres.log", cwd=folder, **owner)
         wait_until(self._answers, "PostgreSQL")
 
     def _answers(self):

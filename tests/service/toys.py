@@ -28,7 +28,6 @@ def _opened():
 class Toy(NoOpStage):
     """Obeys an old draft that starts with an order such as "kill the labeler"."""
 
-    seconds: float = 0
     calls: list = field(default_factory=list)
     gate: threading.Event = field(default_factory=_opened)
 
@@ -37,7 +36,6 @@ class Toy(NoOpStage):
         self.calls.append([pair.id for pair in pairs])
         assert self.gate.wait(120)
         for pair in pairs:
-            time.sleep(self.seconds)
             self._obey(pair)
         return super().__call__(items)
 

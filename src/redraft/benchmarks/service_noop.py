@@ -1,6 +1,10 @@
-"""Stages that do nothing, to time the queue alone: `python -m` this module with a stage's name."""
+"""Stages that do nothing, to time the queue alone.
+
+`python -m redraft.benchmarks.service_noop STAGE SECONDS` is a worker that sleeps so long a pair.
+"""
 
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -25,12 +29,15 @@ class NoOpStage:
     name: StageName
     model: str = "no-op"
     appetite: int = 1
+    seconds: float = 0
 
     @property
     def takes(self) -> type:
         return Pair if self.name == STAGE_NAMES[0] else Carried
 
     def __call__(self, items: Sequence[Any]) -> list[Any]:
+        if self.seconds:
+            time.sleep(self.seconds * len(items))
         if self.name == STAGE_NAMES[0]:
             return [Carried(pair) for pair in items]
         if self.name == STAGE_NAMES[-1]:
@@ -45,4 +52,5 @@ class NoOpStage:
 
 
 if __name__ == "__main__":
-    Worker([NoOpStage(cast(StageName, sys.argv[1]))], start_process()).run()
+    stage = NoOpStage(cast(StageName, sys.argv[1]), seconds=float(sys.argv[2]))
+    Worker([stage], start_process()).run()

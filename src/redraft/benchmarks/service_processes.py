@@ -11,14 +11,16 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import grpc
 import httpx2
 
 from redraft.client import Client
 from redraft_core.errors import SetupError
-from redraft_core.stage import StageName
+from redraft_core.stage import STAGE_NAMES, StageName
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings, variable
 from redraft_jobs.tenants import create_key
+from redraft_proto.v1.gateway_pb2_grpc import RedraftStub
 
 REDRAFT = (sys.executable, "-m", "redraft")
 LOOPBACK = "127.0.0.1"
@@ -62,12 +64,17 @@ class Process:
     def is_running(self) -> bool:
         return self.child.poll() is None
 
+    @property
+    def peak_bytes(self) -> int:
+        """The most memory that it has had resident, as Linux reports it."""
+        status = Path(f"/proc/{self.child.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
 
-    def close(self) -> None:
-        self.kill()
+    close = kill
 
 
 @contextmanager
@@ -114,6 +121,13 @@ class Deployment:
     def start_worker(self, stage: StageName) -> Process:
         return self.start(stage, [*REDRAFT, "worker", stage])
 
+    def start_all(self) -> dict[str, Process]:
+        """The gateway and one worker for each stage, ready."""
+        started = {"gateway": self.start_gateway()}
+        started.update({stage: self.start_worker(stage) for stage in STAGE_NAMES})
+        self.wait_for(dict.fromkeys(STAGE_NAMES, 1))
+        return started
+
     def wait_for(self, workers: Mapping[StageName, int]) -> dict[str, Any]:
         """The gateway's readiness, once it sees exactly these numbers of workers."""
 
@@ -131,6 +145,13 @@ class Deployment:
 
     def client(self, tenant: str) -> Client:
         return self._resources.enter_context(Client(self.url, create_key(self.ledger, tenant)))
+
+    @contextmanager
+    def rpc(self, tenant: str) -> Iterator[tuple[RedraftStub, list[tuple[str, str]]]]:
+        """The gateway's gRPC stub, and the metadata to call it with."""
+        metadata = [("authorization", f"Bearer {create_key(self.ledger, tenant)}")]
+        with grpc.insecure_channel(f"{LOOPBACK}:{self.wait_for({})['grpc_port']}") as channel:
+            yield RedraftStub(channel), metadata
 
     def close(self) -> None:
         self._resources.close()
