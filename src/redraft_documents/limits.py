@@ -10,6 +10,7 @@ MAX_MARKUP_BYTES = 20 * MB
 MAX_UNPACKED_BYTES = 4_000 * MB
 MAX_WORKBOOK_BYTES = 500 * MB
 MAX_ENTRIES = 20_000
+MAX_NAME_CHARACTERS = 1_000
 MAX_PDF_PAGES = 300
 
 
@@ -17,5 +18,5 @@ def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
             "file_too_large",
-            f"{name} holds {size / MB:,.1f} MB; the limit is {limit / MB:,.0f} MB.",
+            f"{name} is over the limit of {limit / MB:,.0f} MB. Remove pictures, or split it up.",
         )

@@ -1,5 +1,6 @@
 """What a teacher does in Chromium, from upload to report."""
 
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -59,6 +60,8 @@ def test_from_two_zips_to_a_students_report(page, idle_site):
     expect(page.locator("#tally")).to_contain_text("2 of 3 students")
     page.get_by_role("button", name="Use these files").click()
     expect(page.locator("#tally")).to_contain_text("3 of 3 students")
+    page.get_by_role("button", name="Change Jo Kim").first.click()
+    expect(page.locator("#students select").last).to_have_value(re.compile("Jo Kim_[89]"))
     page.get_by_label("Name of this report").fill(MARKUP)
     assert page.locator("img").count() == 0
     page.get_by_role("button", name="Make the report").click()

@@ -33,7 +33,7 @@ def analyze(
     from redraft.pipeline import shared_pipeline
 
     protect_inputs(output, [old, new, feedback])
-    pair = Pair(printable(new.stem), read_file(old), read_file(new))
+    pair = Pair("pair", read_file(old), read_file(new))
     (result,) = shared_pipeline()([pair])
     if isinstance(result, Failure):
         raise InputError(result.error.code, result.error.message)
@@ -65,6 +65,8 @@ def _page(result: Result, old: Path, new: Path, feedback: Path | None) -> str:
     from redraft_documents.reports.feedback import load_rules
     from redraft_documents.reports.student import pair_page
 
-    origin = Origin(old_files=[printable(old.name)], new_files=[printable(new.name)])
+    origin = Origin(
+        printable(new.stem), old_files=[printable(old.name)], new_files=[printable(new.name)]
+    )
     result.metadata = msgspec.to_builtins(origin)
     return pair_page(result, load_rules(feedback))

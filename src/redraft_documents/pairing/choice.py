@@ -30,7 +30,8 @@ class Choice:
         """Sets files aside, unless that would leave none."""
         if len(unwanted) < len(self.candidates):
             self.set_aside += [(entry, reason) for entry in unwanted]
-            self.candidates = [entry for entry in self.candidates if entry not in unwanted]
+            gone = set(unwanted)
+            self.candidates = [entry for entry in self.candidates if entry not in gone]
 
 
 def read_entry(entry: Entry) -> str:

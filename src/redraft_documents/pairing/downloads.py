@@ -20,7 +20,7 @@ from redraft_documents.files import (
     read_member,
     reading,
 )
-from redraft_documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from redraft_documents.limits import MAX_FILE_BYTES, MAX_NAME_CHARACTERS, MAX_UNPACKED_BYTES
 from redraft_documents.readers import READABLE
 from redraft_documents.text import printable
 
@@ -58,6 +58,10 @@ def loose_files(name: str, uploads: Sequence[Upload]) -> Download:
 
 
 def _download(name: str, found: list[Entry]) -> Download:
+    if any(len(entry.name) > MAX_NAME_CHARACTERS for entry in found):
+        raise InputError(
+            "name_too_long", f"{name} has a path of over {MAX_NAME_CHARACTERS:,} characters."
+        )
     found.sort(key=lambda entry: entry.name)
     entries = [entry for entry in found if not _is_system_file(entry.name)]
     if not entries:

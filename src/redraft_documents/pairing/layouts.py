@@ -38,7 +38,7 @@ _CANVAS = re.compile(
     r"|(?P<name>[^\s_]*)(?:_(?:LATE|late))?_(?P<user>\d+)_(?:\d+_.+|text\.html|link\.html)"
 )
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_([a-z]+)")
-_BLACKBOARD = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)$")
+_BLACKBOARD = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)$")
 _BRIGHTSPACE = re.compile(
     r"(?:^|/)(?P<user>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<date>[^/]*?\d{4}[^/]*?)(?:/| - )"
 )
@@ -48,7 +48,7 @@ _DATE = re.compile(
     r"(?P<year>\d{4}),?\s(?P<hour>\d\d?)[_:.]?(?P<minute>\d\d)\s?(?P<half>[ap])?"
 )
 _RECEIPT_NAME = re.compile(r"^[^:\n]+: *(.+) \(([^()\n]+)\)\s*$", re.MULTILINE)
-_RECEIPT_TEXT = re.compile(r"^Submission Field:\s*(.*?)\s*^Comments:", re.MULTILINE | re.DOTALL)
+_RECEIPT_TEXT = re.compile(r"^Submission Field:(.*?)^Comments:", re.MULTILINE | re.DOTALL)
 
 
 def recognise(entries: Sequence[Entry]) -> Recognised:
@@ -138,7 +138,7 @@ def _blackboard(entries: Sequence[Entry]) -> Recognised:
         if entry in receipts:
             found.paperwork.append(entry)
             typed = _RECEIPT_TEXT.search(receipts[entry])
-            if not typed or typed[1].startswith("There is no student submission text"):
+            if not typed or "There is no student submission text" in typed[1]:
                 continue
             submission.is_typed = True
             submission.entry = Entry(f"{entry.name} (typed text).html", typed[1].encode)

@@ -11,7 +11,7 @@ from redraft_documents.origin import Origin
 from redraft_documents.pairing.choice import read_entry
 from redraft_documents.pairing.roster import Roster, Student
 
-_ADVICE = "Say which file is whose in a mapping file."
+_ADVICE = "Say which file is whose: in a mapping file, or on the web page."
 
 
 def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import StringIO
 
 from striprtf.striprtf import rtf_to_text
 
@@ -11,7 +12,7 @@ from redraft_documents.readers.blocks import BREAK, join_blocks, mend_surrogates
 
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 # Many times the longest draft with Word's formatting, once pictures and themes are gone.
-_MAX_SOURCE_BYTES = 4 * MB
+_MAX_SOURCE_BYTES = 3 * MB
 # Groups to drop whole: pictures, the address behind a link, and list bullets.
 _DROPPED = frozenset({"pict", "objdata", "fldinst", "listtext"})
 _HIDING = frozenset({"deleted", "v", "mvf"})
@@ -19,9 +20,11 @@ _REPLACED = {"cell": "\\par ", "nestcell": "\\par ", "_": "-"}
 
 
 def read(name: str, content: bytes) -> str:
-    source = "".join(_visible(content.decode("latin-1"), name))
-    check_size(name, len(source), _MAX_SOURCE_BYTES)
-    text = mend_surrogates(rtf_to_text(source, errors="replace"))
+    source = StringIO()
+    for piece in _visible(content.decode("latin-1"), name):
+        source.write(piece)
+        check_size(name, source.tell(), _MAX_SOURCE_BYTES)
+    text = mend_surrogates(rtf_to_text(source.getvalue(), errors="replace"))
     return join_blocks([text.replace("\n", BREAK)])
 
 

@@ -53,28 +53,36 @@ async function check(rows) {
 }
 
 function picker(student, index) {
-  const unsettled = preview.students.filter(({ status }) => status !== "paired");
-  const names = unsettled.flatMap(({ files }) => files[index]);
+  // Files that nobody has paired are the likeliest answer, so they come first.
+  const names = byUrgency().flatMap(({ files }) => files[index]);
   const own = student.files[index];
   const options = names.map((name) => new Option(name, name, false, own.length === 1 && own[0] === name));
   const none = new Option(own.length > 1 ? "Choose one…" : "No file", "");
   return element("select", { required: own.length > 1 }, none, ...options);
 }
 
-function studentRow(student) {
+function byUrgency() {
+  return preview.students.toSorted((a, b) => (a.status === "paired") - (b.status === "paired"));
+}
+
+function studentRow(student, isEditable = student.status !== "paired") {
   const isPaired = student.status === "paired";
-  const pickers = isPaired ? [] : student.files.map((_, index) => picker(student, index));
+  const pickers = isEditable ? student.files.map((_, index) => picker(student, index)) : [];
   const cells = student.files.map((names, index) =>
-    element(isPaired ? "div" : "label", {}, element("b", {}, `Draft ${index + 1}`), pickers[index] ?? names[0]),
+    element(isEditable ? "label" : "div", {}, element("b", {}, `Draft ${index + 1}`), pickers[index] ?? names[0]),
   );
-  const remarks = [...student.problems, ...student.set_aside.map((name) => `Set aside: ${name}`)];
   const details = element(
     "form",
     {},
     element("div", { className: "files" }, ...cells),
-    ...remarks.map((remark) => element("p", { className: "quiet" }, remark)),
+    ...student.problems.map((problem) => element("p", {}, problem)),
   );
-  if (!isPaired) details.append(element("button", {}, "Use these files"));
+  if (student.set_aside.length) {
+    const summary = element("summary", {}, `${counted(student.set_aside.length, "file")} set aside`);
+    const names = student.set_aside.map((name) => element("p", {}, name));
+    details.append(element("details", { className: "quiet small" }, summary, ...names));
+  }
+  if (isEditable) details.append(element("button", {}, "Use these files"));
   details.addEventListener(
     "submit",
     guarded(async () => {
@@ -87,17 +95,27 @@ function studentRow(student) {
   );
   const status = element("span", { className: `status ${isPaired ? "paired" : "problem"}` }, student.status);
   const who = element("div", {}, element("strong", {}, student.student), status);
-  return element("li", { className: isPaired ? "" : "attention" }, who, details);
+  const row = element("li", { className: isPaired ? "" : "attention" }, who, details);
+  if (!isEditable) {
+    const change = element("button", { className: "link", ariaLabel: `Change ${student.student}` }, "Change");
+    change.addEventListener("click", () => {
+      const editable = studentRow(student, true);
+      row.replaceWith(editable);
+      editable.querySelector("select").focus();
+    });
+    status.append(" · ", change);
+  }
+  return row;
 }
 
 export function showPairing() {
   if (!preview) return location.replace("#");
-  const paired = preview.students.filter(({ status }) => status === "paired");
-  const others = preview.students.filter(({ status }) => status !== "paired");
+  const total = preview.students.length;
+  const paired = preview.students.filter(({ status }) => status === "paired").length;
   const layouts = [...new Set(preview.downloads.map(({ layout }) => layout))].join(", ");
-  const rest = others.length ? " The others come first below, and the report will list them too." : "";
-  $("#tally").textContent = `${paired.length} of ${counted(preview.students.length, "student")} paired (${layouts}).${rest}`;
-  $("#students").replaceChildren(...[...others, ...paired].map(studentRow));
+  const rest = paired < total ? " The others come first below, and the report will list them too." : "";
+  $("#tally").textContent = `${paired} of ${counted(total, "student")} paired (${layouts}).${rest}`;
+  $("#students").replaceChildren(...byUrgency().map((student) => studentRow(student)));
   const skipped = preview.downloads.flatMap(({ name, skipped }) => skipped.map((file) => `${name}: ${file}`));
   $("#skipped").hidden = !skipped.length;
   $("#skipped summary").textContent = `Skipped as nobody's essay: ${counted(skipped.length, "file")}`;
