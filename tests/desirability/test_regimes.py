@@ -12,6 +12,8 @@ from redraft.experiments.desirability.regimes import Trainer
 from redraft.experiments.desirability.settings import Regime, Settings, regimes_for
 from redraft_classifier.desirability import bilstm
 from redraft_classifier.desirability.calibration import Calibration
+from redraft_classifier.desirability.subject import Subject
+from redraft_core.records import Span
 from tests.desirability import toy
 
 QUICK = Settings(examples=96, epochs=10, units=8, learning_rate=0.01)
@@ -130,4 +132,7 @@ def test_onnx_agrees_with_torch(encoder, regime):
     served = bilstm.BiLstm(files[bilstm.GRAPH], files[bilstm.TOKENIZER])
     pairs = [("", "because"), ("slow buses anyway.", ""), ("late", "cheap parks because " * 80)]
     expected = 0.5 * model.logits(pairs) + 0.25
-    assert [served.log_odds(*pair) for pair in pairs] == pytest.approx(expected, abs=1e-4)
+    subjects = [Subject(a, b, [Span(0, len(a))], [Span(0, len(b))]) for a, b in pairs]
+    assert [served.log_odds(subject, None) for subject in subjects] == pytest.approx(
+        expected, abs=1e-4
+    )

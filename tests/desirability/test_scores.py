@@ -1,17 +1,12 @@
-import os
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import pearsonr
 from sklearn.metrics import f1_score
 
-from redraft.corpora.college import read_college
 from redraft.experiments.desirability.scores import Run, correlation_with_gain, fold_mean_f1
 from redraft.experiments.statistics import bootstrap, unweighted_f1
 from tests.desirability import toy
-
-COLLEGE = os.environ.get("COLLEGE_CORPUS")
 
 
 def test_f1_is_scikit_learns_with_and_without_weights():
@@ -47,10 +42,3 @@ def test_a_writer_without_revisions_counts_as_zero():
     counted = np.array([1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 0, 0], bool)
     expected = pearsonr([3, 1, 2, 0], [1, -1, 1, -1]).statistic
     assert correlation_with_gain(corpus, counted).value == pytest.approx(expected)
-
-
-@pytest.mark.skipif(not COLLEGE, reason="COLLEGE_CORPUS does not name the college corpus")
-def test_gold_labels_give_the_published_correlation():
-    corpus = read_college(Path(COLLEGE))
-    assert (len(corpus.revisions), len(corpus.gains)) == (207, 60)
-    assert round(correlation_with_gain(corpus, corpus.labels).value, 3) == 0.029

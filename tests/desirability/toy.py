@@ -17,7 +17,7 @@ SYNONYMS = {"buses": ["coaches"], "town": ["city"], "cheap": ["inexpensive"], "s
 def added(writer, sentence, desirable):
     old = "Our town needs buses."
     new = f"{old} {sentence}"
-    return JudgedRevision(writer, old, new, [], [Span(len(old) + 1, len(new))], desirable)
+    return JudgedRevision(old, new, [], [Span(len(old) + 1, len(new))], writer, desirable)
 
 
 def corpus(name, size, *, yes="because", no="anyway", is_test=True):

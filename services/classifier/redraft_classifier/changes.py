@@ -1,6 +1,8 @@
 """The changed revisions of some pairs, as tables with a row for each."""
 
 from collections.abc import Sequence
+from copy import copy
+from itertools import compress
 
 import numpy as np
 
@@ -24,6 +26,12 @@ class Changes:
         self.turns = np.array([unit.turn for unit in self.units])
         # Whether a sentence was added, or deleted, along with the one before it.
         self.follows = np.array([run for item in items for run in _runs(item)])
+
+    def where(self, chosen: np.ndarray) -> "Changes":
+        part = copy(self)
+        for name, rows in vars(self).items():
+            setattr(part, name, [*compress(rows, chosen)] if name == "units" else rows[chosen])
+        return part
 
 
 def _table(parts: list[bytes], rows: int, columns: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from redraft_classifier.changes import Changes, changed_units
+from redraft_classifier.desirability.judge import judge_reasoning, load_judge
 from redraft_classifier.encoders import Encoded, Encoder, open_encoder
 from redraft_classifier.join import Join, choose, opinions
 from redraft_classifier.tagging import Tagger
@@ -31,11 +32,13 @@ class Classifier:
 
     def __init__(self, bundle: Model, encoder: Encoder | None = None) -> None:
         self.model = bundle.id
-        self.encoder = encoder or open_encoder(bundle.read(ENCODER_FILE))
+        graph = bundle.read(ENCODER_FILE)
+        self.encoder = encoder or open_encoder(graph)
         self.appetite = self.encoder.appetite
         self.tagger = Tagger(bundle.read(TOKENIZER_FILE))
         self.cue_net = Net.decode(bundle.read(CUES_FILE))
         self.join = msgspec.json.decode(bundle.read(JOIN_FILE), type=Join)
+        self.judge = load_judge(bundle, graph, self.tagger)
 
     def __call__(self, items: Sequence[Labelled]) -> list[Result]:
         revised = [item for item in items if item.marginals]
@@ -53,7 +56,7 @@ class Classifier:
         changes = Changes(items)
         choices = choose(self.join, changes, opinions(changes, encoded.logits, self.cue_net))
         purposes = [PURPOSES[index] for index in choices.purposes.tolist()]
-        verdicts = [None] * len(purposes)
+        verdicts = judge_reasoning(self.judge, items, purposes, encoded.pooled)
         return list(zip(purposes, choices.confidence.round(3).tolist(), verdicts, strict=True))
 
     def _result(self, item: Labelled, judgements: Iterator[Judgement]) -> Result:

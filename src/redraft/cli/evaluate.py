@@ -3,6 +3,8 @@
 import click
 
 from redraft.cli.accuracy import accuracy, joint
+from redraft.cli.desirability import evaluate_desirability
+from redraft.cli.regimes import evaluate_regimes
 
 
 @click.group()
@@ -12,3 +14,5 @@ def evaluate() -> None:
 
 evaluate.add_command(accuracy)
 evaluate.add_command(joint)
+evaluate.add_command(evaluate_desirability)
+evaluate.add_command(evaluate_regimes)

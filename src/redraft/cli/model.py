@@ -6,6 +6,8 @@ from typing import Any
 import click
 import msgspec
 
+from redraft.cli.desirability import model_desirability
+from redraft.cli.regimes import model_regime
 from redraft_core.bundle import Bundle
 from redraft_core.extras import needs_extra
 
@@ -13,6 +15,10 @@ from redraft_core.extras import needs_extra
 @click.group()
 def model() -> None:
     """Inspect or export the bundle that REDRAFT_MODEL names, or the shipped one."""
+
+
+model.add_command(model_desirability)
+model.add_command(model_regime)
 
 
 @model.command()

@@ -6,38 +6,86 @@ from typing import Any
 import click
 
 from redraft.cli.training_options import (
+    FILE,
+    FOLDER,
     argrewrite_option,
+    bundle_output_option,
+    college_option,
     given,
     recipe_options,
     report,
     wordnet_option,
 )
+from redraft_core.bundle import SHIPPED, Bundle
 from redraft_core.extras import needs_extra
 
 
 @click.command()
+@click.option("--labels", type=FILE, multiple=True, help="A corrected sheet from `redraft labels`.")
+@click.option("--auxiliary", type=FILE, multiple=True, help="Another group's sheet, as a help.")
+@click.option("--from", "base", type=FOLDER, help="Adapt this bundle, not the shipped one.")
+@click.option("--folds", type=click.IntRange(2), help="For the test of --labels. Default: 5.")
 @argrewrite_option
+@college_option()
 @wordnet_option
 @recipe_options
-@click.option("--name", default="redraft", show_default=True, help="The bundle's name in results.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="A new folder for the bundle.",
-)
-def train(argrewrite: Path | None, wordnet: Path, name: str, output: Path, **options: Any) -> None:
-    """Train a model bundle, for use as REDRAFT_MODEL."""
-    if not argrewrite:
-        raise click.UsageError("Give --argrewrite.")
-    if output.exists() and any(output.iterdir()):
-        raise click.UsageError(f"{output} is not empty. Name a new folder.")
-    with needs_extra("train"):
-        from redraft.training.build import Recipe, build
-        from redraft.training.corpus import Corpus
-    from redraft_core.bundle import write_bundle
+@click.option("--name", help="The bundle's name in results. Default: redraft, or school.")
+@bundle_output_option
+def train(
+    labels: tuple[Path, ...],
+    auxiliary: tuple[Path, ...],
+    base: Path | None,
+    folds: int | None,
+    argrewrite: Path | None,
+    college: Path | None,
+    wordnet: Path,
+    name: str | None,
+    output: Path,
+    **options: Any,
+) -> None:
+    """Train a model bundle, for use as REDRAFT_MODEL.
 
-    recipe = Recipe(**given(options))
-    files, _ = build(Corpus.read(argrewrite, wordnet), recipe, report)
-    click.echo(write_bundle(output, name, files, recipe.sources()).id)
+    With --labels, adapt the shipped bundle to a school's own labels; any other corpus is learnt
+    alongside. With --argrewrite alone, build a bundle from the start.
+    """
+    options = given(options)
+    if labels and (fixed := options.keys() - {"epochs", "seed"}):
+        raise click.UsageError(f"--{min(fixed).replace('_', '-')} does not go with --labels.")
+    if not labels and (auxiliary or base or folds):
+        raise click.UsageError("--auxiliary, --from and --folds need --labels.")
+    with needs_extra("train"):
+        from redraft.corpora.college import read_college
+        from redraft.school.adaptation import Adaptation
+        from redraft.school.comparison import compare, summary
+        from redraft.school.purposes import SCHEDULE
+        from redraft.training.build import Recipe, build
+        from redraft.training.contents import Contents
+        from redraft.training.corpus import Corpus
+        from redraft.training.head import add_head
+    from redraft_classifier.desirability import judge
+
+    if labels:
+        # Not REDRAFT_MODEL: that may have learnt these very rows, and would flatter both figures.
+        start, schedule = Bundle(base or SHIPPED), SCHEDULE._replace(**options)
+        adaptation = Adaptation.read(
+            start, labels, auxiliary, argrewrite, college, schedule, report
+        )
+        figures = compare(start, adaptation, folds or 5, report)
+        click.echo(summary(figures))
+        report("Training on all students")
+        contents = adaptation.apply(start)
+        contents.scores = {
+            f"{f.task} {f.measure}": {"before": round(f.before, 3), "after": round(f.after, 3)}
+            for f in figures
+        }
+    elif argrewrite:
+        judged, recipe = [read_college(college)] if college else [], Recipe(**options)
+        files, _ = build(Corpus.read(argrewrite, wordnet), recipe, report)
+        contents = Contents(files, recipe.sources())
+        if judged:
+            add_head(contents, judged)
+    else:
+        raise click.UsageError("Give --labels or --argrewrite.")
+    if contents.files.keys().isdisjoint(judge.FILES):
+        report("Desirability is off in this bundle: it needs --college or labels of your own.")
+    click.echo(contents.write(output, name or ("school" if labels else "redraft")).id)

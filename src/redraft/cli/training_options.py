@@ -1,5 +1,6 @@
 """The options that training and the experiments share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,35 @@ _RECIPE = [
     ),
     click.option("--seed", type=click.IntRange(0)),
 ]
+
+
+def college_option(required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "--college",
+        type=FOLDER,
+        required=required,
+        help="Desirability labels, from github.com/tazin-afrin/desirable-revision-classification.",
+    )
+
+
+def _new_folder(_context: click.Context, _option: click.Parameter, folder: Path) -> Path:
+    """Checked now, not after the training."""
+    if folder.exists() and any(folder.iterdir()):
+        raise click.UsageError(f"{folder} is not empty. Name a new folder.")
+    home = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not (home.is_dir() and os.access(home, os.W_OK)):
+        raise click.UsageError(f"{folder} cannot be made: {home} is not a writable folder.")
+    return folder
+
+
+bundle_output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    callback=_new_folder,
+    help="A new folder for the bundle.",
+)
 
 
 def recipe_options(command: Command) -> Command:

@@ -36,4 +36,4 @@ def purpose_task(pairs: Sequence[GoldPair]) -> JudgedCorpus:
 
 
 def _judged(pair: GoldPair, revision: GoldRevision, label: bool) -> JudgedRevision:
-    return JudgedRevision(pair.writer, pair.old, pair.new, revision.old, revision.new, label)
+    return JudgedRevision(pair.old, pair.new, revision.old, revision.new, pair.writer, label)

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from redraft.corpora.judged import JudgedCorpus, JudgedRevision
+from redraft_core.bundle import Source
 from redraft_core.errors import InputError
 from redraft_core.records import Span
 from redraft_documents.tables import read_rows
 
 URL = "https://github.com/tazin-afrin/desirable-revision-classification"
-CREDIT = "Tazin Afrin, Diane Litman and colleagues"
-LICENCE = "GPL-3.0"
+SOURCE = Source("College desirability corpus", "Afrin, Litman and colleagues", "GPL-3.0", URL)
 REVISIONS = "ReasoningSentencePairData.xlsx"
 SCORES = "score.xlsx"
 
@@ -26,7 +26,7 @@ def read_college(folder: Path) -> JudgedCorpus:
     root = folder / "data" / "college" if (folder / "data" / "college").is_dir() else folder
     revisions = _read(root / REVISIONS, "ID S1 S2 ContextD1 ContextD2 Label2", _revision)
     gains = _read(root / SCORES, "ID Score2 Score3", _gain)
-    return JudgedCorpus("college", revisions, True, dict(gains))
+    return JudgedCorpus("college", revisions, True, dict(gains), SOURCE)
 
 
 def _read(path: Path, columns: str, parse: Callable[[Row], T]) -> list[T]:
@@ -46,7 +46,7 @@ def _revision(row: Row) -> JudgedRevision:
         raise ValueError("Label2 is neither Desirable nor Undesirable")
     old, new = _locate(row, "S1", "ContextD1"), _locate(row, "S2", "ContextD2")
     return JudgedRevision(
-        row["ID"], row["ContextD1"], row["ContextD2"], old, new, _LABELS[row["Label2"]]
+        row["ContextD1"], row["ContextD2"], old, new, row["ID"], _LABELS[row["Label2"]]
     )
 
 

@@ -1,27 +1,16 @@
 """Revisions with a yes-or-no label, which desirability models learn from."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from redraft_core.records import Span
+from redraft_classifier.desirability.subject import Subject
+from redraft_core.bundle import Source
 
 
-class JudgedRevision(Struct):
-    """The spans count into the drafts, of which a corpus may hold only a passage."""
-
+class JudgedRevision(Subject):
     writer: str
-    old_draft: str
-    new_draft: str
-    old: list[Span]
-    new: list[Span]
     desirable: bool
-
-    @property
-    def texts(self) -> tuple[str, str]:
-        return _text(self.old_draft, self.old), _text(self.new_draft, self.new)
 
 
 class JudgedCorpus(Struct):
@@ -31,6 +20,8 @@ class JudgedCorpus(Struct):
     is_test: bool
     # Each writer's gain in essay score, also for writers with no revision here.
     gains: dict[str, float] = {}
+    # What a model that learns from it must credit.
+    source: Source | None = None
 
     @property
     def labels(self) -> NDArray[np.bool_]:
@@ -39,7 +30,3 @@ class JudgedCorpus(Struct):
     @property
     def writers(self) -> list[str]:
         return [revision.writer for revision in self.revisions]
-
-
-def _text(draft: str, spans: Sequence[Span]) -> str:
-    return " ".join(draft[span.start : span.end] for span in spans)

@@ -52,3 +52,10 @@ def unweighted_f1(gold: NDArray, predicted: NDArray) -> Statistic:
 
 def difference(first: Statistic, second: Statistic) -> Statistic:
     return lambda weights: first(weights) - second(weights)
+
+
+def weighted_mean(values: NDArray, among: NDArray[np.bool_] | bool = True) -> Statistic:
+    """The mean of the chosen values, which may have a row for each run."""
+    chosen = np.atleast_2d(np.broadcast_to(among, values.shape))
+    totals, counts = (chosen * values).sum(0), chosen.sum(0)
+    return lambda weights: float(totals @ weights / (counts @ weights))

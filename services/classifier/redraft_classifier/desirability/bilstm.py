@@ -3,6 +3,8 @@
 import numpy as np
 from tokenizers import Tokenizer
 
+from redraft_classifier.desirability.subject import Subject
+from redraft_core.net import Floats
 from redraft_core.onnx_session import open_session
 
 GRAPH = "desirability-bilstm.onnx"
@@ -14,8 +16,8 @@ class BiLstm:
         self.session = open_session(graph)
         self.tokenizer = Tokenizer.from_buffer(tokenizer)
 
-    def log_odds(self, old: str, new: str) -> float:
-        encoding = self.tokenizer.encode(old, new)
+    def log_odds(self, subject: Subject, pooled: Floats) -> float:
+        encoding = self.tokenizer.encode(*subject.texts)
         inputs = {
             "ids": np.array([encoding.ids], np.int64),
             "types": np.array([encoding.type_ids], np.int64),

@@ -19,7 +19,8 @@ class Calibration(NamedTuple):
 
 def calibrate(scores: Floats, labels: NDArray[np.bool_]) -> Calibration:
     """Scores that run against the labels are noise, and all get the base rate."""
-    [(weights, bias)] = fit_logistic(scores[:, None], labels).layers
-    if weights.item() <= 0:
-        return Calibration(0.0, float(logit(labels.mean())))
-    return Calibration(weights.item(), bias.item())
+    if labels.any() and not labels.all():
+        [(weights, bias)] = fit_logistic(scores[:, None], labels).layers
+        if weights.item() > 0:
+            return Calibration(weights.item(), bias.item())
+    return Calibration(0.0, float(logit((labels.sum() + 1) / (len(labels) + 2))))

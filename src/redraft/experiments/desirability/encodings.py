@@ -26,6 +26,7 @@ class FrozenEncoder:
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
         self.width: int = self.model.config.hidden_size
+        self.name = name
         self.device = device
         self.bfloat16 = bfloat16
         self._states: dict[Texts, torch.Tensor] = {}

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-import torch
+from scipy.special import logit
 
 from redraft.corpora.argrewrite import read_argrewrite
 from redraft.corpora.auxiliary import model_labelled, purpose_task
@@ -12,12 +13,21 @@ from redraft.corpora.college import read_college
 from redraft.corpora.judged import JudgedCorpus
 from redraft.corpora.wordnet import synonyms
 from redraft.experiments.desirability.augmentation import Augmenter
-from redraft.experiments.desirability.cross_validation import cross_validate
+from redraft.experiments.desirability.cross_validation import cross_validate, training_examples
 from redraft.experiments.desirability.encodings import FrozenEncoder
+from redraft.experiments.desirability.export import export_files
 from redraft.experiments.desirability.regimes import Trainer
 from redraft.experiments.desirability.scores import Run
 from redraft.experiments.desirability.settings import Regime, Settings
+from redraft.school.lessons import Matcher, Report, judged
+from redraft.school.sufficiency import require_judgements
+from redraft.training.contents import Contents
+from redraft_classifier.desirability import judge
+from redraft_classifier.desirability.calibration import calibrate
 from redraft_classifier.desirability.folds import FoldsBy
+from redraft_classifier.train import training_device
+from redraft_core.bundle import Bundle, Source
+from redraft_core.errors import InputError
 
 
 @dataclass
@@ -32,20 +42,25 @@ class Study:
     @classmethod
     def prepare(
         cls,
+        report: Report,
+        labels: Sequence[Path],
         college: Path | None,
         argrewrite: Path | None,
         wordnet: Path,
         encoder: str,
         folds: int,
         bfloat16: bool,
-        **settings: int,
+        **settings: Any,
     ) -> "Study":
-        corpora = [read_college(college)] if college else []
+        corpora = [_read_sheet(path, report) for path in dict.fromkeys(labels)]
+        corpora += [read_college(college)] if college else []
+        if not corpora:
+            raise InputError("no_corpus", "Give --college or --labels: only people's labels test.")
         if argrewrite:
             pairs = read_argrewrite(argrewrite)
             corpora += [model_labelled(pairs), purpose_task(pairs)]
         augmenter = Augmenter(synonyms(wordnet))
-        frozen = FrozenEncoder(encoder, torch.device("cpu"), bfloat16)
+        frozen = FrozenEncoder(encoder, training_device(), bfloat16)
         return cls(corpora, frozen, augmenter, Settings(**settings), folds)
 
     @property
@@ -72,3 +87,24 @@ class Study:
             }
             for kind in by
         }
+
+    def install(self, target: JudgedCorpus, regime: Regime, contents: Contents) -> None:
+        """Trains on everything, calibrated by what folds by writer predicted."""
+        held_out = self.run(target, regime, "writer", seed=0).probabilities.clip(1e-12, 1 - 1e-12)
+        examples = training_examples(self.corpora, target.name, [], "writer")
+        model = self.trainer(0).train(regime, examples, target.name)
+        files = export_files(model, calibrate(logit(held_out), target.labels))
+        taught = [
+            corpus.source
+            for corpus in self.corpora
+            if regime.kind in ("union", "mtl") or corpus.name in (target.name, regime.source)
+        ]
+        contents.remove(judge.FILES)
+        contents.add(files, [*taught, Source(self.encoder.name, "Pretrained encoder", "its own")])
+        contents.optional += files
+
+
+def _read_sheet(path: Path, report: Report) -> JudgedCorpus:
+    corpus = judged(str(path), Matcher(Bundle(), report).sheets([path]))
+    require_judgements(corpus)
+    return corpus

@@ -1,10 +1,10 @@
 """The intrinsic and extrinsic tables, in Markdown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from tabulate import tabulate
 
 from redraft.corpora.judged import JudgedCorpus
 from redraft.experiments.desirability.scores import (
@@ -14,15 +14,13 @@ from redraft.experiments.desirability.scores import (
     pooled_f1,
     predictions,
 )
-from redraft.experiments.statistics import bootstrap, difference
+from redraft.experiments.markdown import markdown
+from redraft.experiments.statistics import Estimate, bootstrap, difference, weighted_mean
+from redraft_classifier.desirability.verdict import verdict
+from redraft_core.records import Verdict
 
 # For each kind of folds, each model's runs: one a seed. The first model is the baseline.
 Results = Mapping[str, Mapping[str, Sequence[Run]]]
-
-
-def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [[str(cell) for cell in row] for row in rows]
-    return tabulate(cells, header, "github", disable_numparse=True)
 
 
 def intrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
@@ -36,7 +34,8 @@ def intrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
             gain = bootstrap(difference(f1, baseline), corpus.writers) if place else ""
             rows.append([by, name, over_seeds, bootstrap(f1, corpus.writers), gain])
     header = ["Folds by", "Model", "F1, mean of folds (seeds)", "F1, pooled", "Less the first"]
-    return markdown(header, rows)
+    title = f"Unweighted F1 on {len(corpus.revisions)} revisions [95% interval]"
+    return f"{corpus.name}: {title}\n\n{markdown(header, rows)}"
 
 
 def extrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
@@ -46,18 +45,26 @@ def extrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
     rows = [row("", "Gold", corpus.labels)]
     for by, models in results.items():
         rows += [row(by, name, predictions(runs)) for name, runs in models.items()]
-    return markdown(["Folds by", "Labels", "r, desirable count", "r, undesirable count"], rows)
+    header = ["Folds by", "Labels", "r, desirable count", "r, undesirable count"]
+    title = f"Pearson's r with the gain in score of {len(corpus.gains)} writers"
+    return f"{corpus.name}: {title}\n\n{markdown(header, rows)}"
 
 
-def both_tables(corpus: JudgedCorpus, results: Results) -> str:
-    parts = [
-        f"{corpus.name}: unweighted F1 on {len(corpus.revisions)} revisions "
-        f"of {len(set(corpus.writers))} writers [95% interval]",
-        intrinsic_table(corpus, results),
+def verdict_table(corpus: JudgedCorpus, runs: Sequence[Run]) -> str:
+    """Calibration shows as agreement between the last two columns."""
+    probabilities = np.array([run.probabilities for run in runs])
+    said = np.array([[verdict(p).label for p in row] for row in probabilities])
+    right = predictions(runs) == corpus.labels
+    promised = np.maximum(probabilities, 1 - probabilities)
+
+    def mean(values: NDArray, among: NDArray[np.bool_]) -> Estimate:
+        return bootstrap(weighted_mean(values, among), corpus.writers)
+
+    groups = {name: said == name for name in get_args(Verdict)} | {"any verdict": said != "unsure"}
+    everywhere = np.ones_like(right)
+    rows = [
+        [name, mean(among, everywhere), mean(right, among), f"{mean(promised, among).value:.3f}"]
+        for name, among in groups.items()
     ]
-    if corpus.gains:
-        parts += [
-            f"{corpus.name}: Pearson's r with the gain in score of {len(corpus.gains)} writers",
-            extrinsic_table(corpus, results),
-        ]
-    return "\n\n".join(parts)
+    header = ["Says", "Share of revisions", "Right", "Probability promised"]
+    return f"{corpus.name}: Verdicts, with folds by writer\n\n{markdown(header, rows)}"

@@ -1,0 +1,59 @@
+"""Whichever desirability model a bundle has, and its verdicts on reasoning revisions."""
+
+import logging
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+import numpy as np
+
+from redraft_classifier.changes import changed_units
+from redraft_classifier.desirability import bilstm
+from redraft_classifier.desirability.head import HEAD_FILE, Head, HeadFile
+from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.verdict import verdict
+from redraft_classifier.tagging import Tagger
+from redraft_core.bundle import Model, digest
+from redraft_core.handoff import Labelled
+from redraft_core.net import Floats, sigmoid
+from redraft_core.purposes import Purpose
+from redraft_core.records import Desirability
+
+FILES = (HEAD_FILE, bilstm.GRAPH, bilstm.TOKENIZER)
+
+logger = logging.getLogger(__name__)
+
+
+class Judge(Protocol):
+    def log_odds(self, subject: Subject, pooled: Floats) -> float:
+        """Of being desirable. One revision at a time, so that no batch can change it."""
+
+
+def load_judge(bundle: Model, graph: bytes, tagger: Tagger) -> Judge | None:
+    if bilstm.GRAPH in bundle.files:
+        return bilstm.BiLstm(bundle.read(bilstm.GRAPH), bundle.read(bilstm.TOKENIZER))
+    if HEAD_FILE not in bundle.files:
+        return None
+    stored = msgspec.json.decode(bundle.read(HEAD_FILE), type=HeadFile)
+    if stored.encoder != digest(graph):
+        logger.warning(
+            "Desirability is off: %s in %s was fitted to another encoder. "
+            "Refit it with `redraft model desirability`.",
+            HEAD_FILE,
+            bundle.id,
+        )
+        return None
+    return Head(stored, graph, tagger)
+
+
+def judge_reasoning(
+    judge: Judge | None, items: Sequence[Labelled], purposes: Sequence[Purpose], pooled: Floats
+) -> list[Desirability | None]:
+    """An entry for each changed unit, as in `purposes` and `pooled`."""
+    changes = ((item.pair, unit) for item in items for unit in changed_units(item))
+    verdicts: list[Desirability | None] = [None] * len(purposes)
+    for place, (pair, unit) in enumerate(changes):
+        if judge and purposes[place] == "reasoning":
+            odds = judge.log_odds(Subject(pair.old, pair.new, unit.old, unit.new), pooled[place])
+            verdicts[place] = verdict(float(sigmoid(np.asarray(odds))))
+    return verdicts

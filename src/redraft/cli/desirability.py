@@ -1,0 +1,46 @@
+"""`redraft evaluate desirability` and `redraft model desirability`: the shipped head."""
+
+from pathlib import Path
+
+import click
+
+from redraft.cli.training_options import argrewrite_option, bundle_output_option, college_option
+from redraft_core.bundle import Bundle
+from redraft_core.extras import needs_extra
+
+
+@click.command("desirability")
+@college_option(required=True)
+@argrewrite_option
+@click.option("--seeds", type=click.IntRange(1), default=10, show_default=True)
+def evaluate_desirability(college: Path, argrewrite: Path | None, seeds: int) -> None:
+    """The desirability head on the bundle's encoder, by repeated folds.
+
+    With --argrewrite, its model-labelled revisions are also tried as an auxiliary task.
+    """
+    with needs_extra("train"):
+        from redraft.corpora.argrewrite import read_argrewrite
+        from redraft.corpora.auxiliary import model_labelled
+        from redraft.corpora.college import read_college
+        from redraft.experiments.desirability.head import head_report
+
+    corpora = [read_college(college)]
+    if argrewrite:
+        corpora.append(model_labelled(read_argrewrite(argrewrite)))
+    click.echo(head_report(Bundle(), corpora, seeds))
+
+
+@click.command("desirability")
+@college_option(required=True)
+@bundle_output_option
+def model_desirability(college: Path, output: Path) -> None:
+    """Copy the bundle, with a desirability head fitted to its encoder."""
+    with needs_extra("train"):
+        from redraft.corpora.college import read_college
+        from redraft.training.contents import Contents
+        from redraft.training.head import add_head
+
+    bundle = Bundle()
+    contents = Contents.of(bundle)
+    add_head(contents, [read_college(college)])
+    click.echo(contents.write(output, bundle.manifest.name).id)
