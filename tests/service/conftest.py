@@ -1,11 +1,15 @@
 from contextlib import ExitStack, closing
 
 import pytest
+import structlog
 
 from redraft.benchmarks.service_processes import Deployment
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from tests.service.harness import Site
+
+# Through `logging`, where pytest captures what the service's threads say.
+structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
 
 
 @pytest.fixture

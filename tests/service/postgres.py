@@ -42,10 +42,11 @@ class Postgres:
             return True
 
     def create_database(self):
+        """An empty schema, which looks the same and takes a few files instead of hundreds."""
         name = f"test_{secrets.token_hex(6)}"
         with psycopg.connect(f"{self._address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{self._address}/{name}"
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self._address}/postgres?options=-csearch_path%3D{name}"
 
     def crash(self):
         """An immediate shutdown: no checkpoint, so the next start is a crash recovery."""

@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -21,7 +22,7 @@ def tenant_calls(site, batch_id):
     for path, methods in site.http.get("/openapi.json").json()["paths"].items():
         if path.startswith("/v1/"):
             for method in methods:
-                yield method, path, path.format(batch_id=batch_id, pair_id="p0", student_id="s")
+                yield method, path, re.sub(r"{\w+}", "p0", path.replace("{batch_id}", batch_id))
 
 
 def test_a_batch_goes_from_queued_to_results_in_input_order(site):

@@ -30,7 +30,7 @@ class GatewayServer:
         with ExitStack() as stack:
             self._listener = stack.enter_context(_bind(host, port))
             self.ledger = stack.enter_context(closing(Ledger.open(settings)))
-            self._service = Service(self.ledger, settings)
+            self._service = stack.enter_context(closing(Service(self.ledger, settings)))
             app = create_app(self._service)
             self.grpc_port = app.state.grpc_port = stack.enter_context(
                 serving_gateway_rpc(self._service, app.state.metrics, host, grpc_port)

@@ -32,6 +32,9 @@ class Service:
         self._broker = open_broker(settings)
         self._stages = StageClient(ledger, settings)
 
+    def close(self) -> None:
+        self._stages.close()
+
     def authenticate(self, key: str | None) -> str:
         """The key's tenant."""
         return tenants.authenticate(self.ledger, key)

@@ -3,7 +3,7 @@
 import itertools
 import threading
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 import grpc
 
@@ -33,6 +33,12 @@ _OPTIONS = [
 ]
 
 
+class _Link(NamedTuple):
+    target: str
+    channel: grpc.Channel
+    stub: Any
+
+
 class StageClient:
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
         self._ledger = ledger
@@ -43,7 +49,7 @@ class StageClient:
         self._lock = threading.Lock()
         self._roster = Roster()
         self._roster_expires = 0.0
-        self._stubs: dict[tuple[StageName, str], tuple[str, Any]] = {}
+        self._links: dict[tuple[StageName, str], _Link] = {}
         self._turns = itertools.count()
 
     def analyze(self, pair: Pair, seconds: float | None = None) -> Outcome:
@@ -94,17 +100,26 @@ class StageClient:
     def _stub(self, stage: StageName, edition: str) -> Any:
         addresses = sorted({replica.address for replica in self._roster.serving(stage, edition)})
         target = ("ipv6:" if addresses[0].startswith("[") else "ipv4:") + ",".join(addresses)
-        known, stub = self._stubs.get((stage, edition), ("", None))
-        if known != target:
-            # The channel that this replaces closes itself when its last call has ended.
-            channel = (
-                grpc.secure_channel(target, self._credentials, _OPTIONS)
-                if self._credentials
-                else grpc.insecure_channel(target, _OPTIONS)
-            )
-            stub = getattr(stages_pb2_grpc, f"{stage.title()}Stub")(channel)
-            self._stubs[stage, edition] = (target, stub)
+        link = self._links.get((stage, edition))
+        if link and link.target == target:
+            return link.stub
+        if link:
+            # By then every call that still uses it has ended.
+            closing = threading.Timer(self._seconds, link.channel.close)
+            closing.daemon = True
+            closing.start()
+        channel = (
+            grpc.secure_channel(target, self._credentials, _OPTIONS)
+            if self._credentials
+            else grpc.insecure_channel(target, _OPTIONS)
+        )
+        stub = getattr(stages_pb2_grpc, f"{stage.title()}Stub")(channel)
+        self._links[stage, edition] = _Link(target, channel, stub)
         return stub
+
+    def close(self) -> None:
+        for link in self._links.values():
+            link.channel.close()
 
 
 def _explain(stage: StageName, error: Any) -> RedraftError:

@@ -52,7 +52,7 @@ def serve(host: str, port: int, grpc_port: int, workers: int | None) -> None:
 
 def plan_workers(count: int, device: str) -> list[Sequence[StageName]]:
     """Every process runs every stage, so no core waits for the slowest; a GPU gets its own."""
-    if device == "cpu":
+    if "cuda" not in device.lower():
         return [STAGE_NAMES] * count
     return [*[STAGE_NAMES[:-1]] * count, STAGE_NAMES[-1:]]
 

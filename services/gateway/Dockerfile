@@ -1,0 +1,7 @@
+# Build from the repository's root: docker build -f services/gateway/Dockerfile .
+FROM python:3.11-slim
+RUN --mount=target=/source sh /source/services/install.sh /opt/redraft && useradd -u 10001 redraft
+ENV PATH=/opt/redraft/bin:$PATH
+USER 10001
+EXPOSE 8000 50051
+CMD ["redraft", "gateway", "--host", "0.0.0.0", "--grpc-port", "50051"]
