@@ -27,6 +27,9 @@ def fit_logistic(
     rows: Floats, targets: NDArray[Any], strength: float = 1.0, weights: Floats | None = None
 ) -> Net:
     """One output, the log-odds of a true target."""
+    if targets.all() or not targets.any():
+        odds = np.log((targets.sum() + 0.5) / (len(targets) - targets.sum() + 0.5))
+        return Net([(np.zeros((rows.shape[1], 1)), np.array([odds]))])
     scaled, mean, spread = _standardised(rows)
     model = LogisticRegression(C=strength, max_iter=1000).fit(scaled, targets, weights)
     return Net([_on_raw_rows(model.coef_.T, model.intercept_, mean, spread)])

@@ -7,6 +7,9 @@ from msgspec import Struct
 from redraft_core.purposes import Purpose
 from redraft_core.records import Span
 
+# The one corpus that people wrote and labelled.
+REAL = "argrewrite"
+
 
 class GoldEdit(Struct):
     """A labelled change inside a sentence. Offsets count into the whole drafts."""
@@ -35,3 +38,8 @@ class GoldPair(Struct):
     fold: int = 0
     level: str = ""
     corpus: str = ""
+
+    @property
+    def weight(self) -> float:
+        """In training a model-written essay counts for less: it is cleaner than real ones."""
+        return 1.0 if self.corpus == REAL else 0.4

@@ -1,12 +1,12 @@
 """Sentences with offsets: Punkt with parameters of our own, mended for students' habits."""
 
 import re
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
 from redraft_aligner.paragraphs import find_paragraphs
 from redraft_aligner.parts import label_parts
+from redraft_aligner.punkt import import_punkt
 from redraft_core.errors import InputError
 from redraft_core.handoff import Sentence
 from redraft_core.limits import MAX_DRAFT_SENTENCES
@@ -45,14 +45,15 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 Spans = list[tuple[int, int]]
 
 
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    parameters = PunktParameters()
+def _tokenizer() -> Any:
+    punkt = import_punkt()
+    parameters = punkt.PunktParameters()
     parameters.abbrev_types = set(_ABBREVIATIONS.split())
     parameters.sent_starters = set(_FIRST_WORDS.split())
-    return PunktSentenceTokenizer(parameters)
+    return punkt.PunktSentenceTokenizer(parameters)
+
+
+_PUNKT = _tokenizer()
 
 
 def split_draft(name: str, text: str, known: dict[str, Spans] | None = None) -> list[Sentence]:
@@ -96,7 +97,7 @@ def split_paragraph(paragraph: str) -> Spans:
 
 def _pieces(text: str) -> Spans:
     """Punkt's sentences, cut again at the ends that it overlooks."""
-    cuts = [end for _, end in _punkt().span_tokenize(text)]
+    cuts = [end for _, end in _PUNKT.span_tokenize(text)]
     cuts += [found.end() for found in _OVERLOOKED_END.finditer(text)]
     for gap in _MISSING_SPACE.finditer(text):
         word = text[max(0, gap.start() - 100) : gap.start()].rsplit(" ", 1)[-1]

@@ -33,16 +33,18 @@ def examples(pair: GoldPair) -> tuple[Floats, list[bool]] | None:
     return found.features(), [(old[i].start, new[j].start) in links for i, j in found.cells]
 
 
-def _table(pairs: Sequence[GoldPair]) -> tuple[Floats, np.ndarray]:
-    rows, targets = zip(*filter(None, map(examples, pairs)), strict=True)
-    return np.vstack(rows), np.concatenate(targets)
+def _table(pairs: Sequence[GoldPair]) -> tuple[Floats, np.ndarray, Floats]:
+    """Features, whether each is a true match, and its weight."""
+    found = [(*table, [pair.weight] * len(table[1])) for pair in pairs if (table := examples(pair))]
+    rows, targets, weights = map(np.concatenate, zip(*found, strict=True))
+    return rows, targets, weights
 
 
 def train_scorer(pairs: Sequence[GoldPair], seed: int = 0) -> Net:
-    return fit_perceptrons(*_table(pairs), seed=seed)
+    return fit_perceptrons(*_table(pairs), decay=0.3, epochs=60, seed=seed)
 
 
 def train_levenshtein_scorer(pairs: Sequence[GoldPair]) -> Net:
     """The paper's: a logistic regression on the first feature alone."""
-    rows, targets = _table(pairs)
+    rows, targets, _ = _table(pairs)
     return fit_logistic(rows * (np.arange(rows.shape[1]) == 0), targets)

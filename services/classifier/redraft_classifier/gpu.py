@@ -50,8 +50,13 @@ class GpuEncoder:
         return Encoded.join([self._encode(sequences[:half]), self._encode(sequences[half:])])
 
 
+def has_onnx_runtime() -> bool:
+    """A GPU machine that runs from a checkout may have torch alone."""
+    return find_spec("onnxruntime") is not None
+
+
 def open_gpu(graph: bytes, gpu: int) -> GpuEncoder:
-    has_provider = CUDA in runtime().get_available_providers()
+    has_provider = has_onnx_runtime() and CUDA in runtime().get_available_providers()
     if not has_provider and not find_spec("torch"):
         raise SetupError(
             "no_gpu",

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from redraft_classifier.weights import EPSILON, SCALE_SUFFIX, Weights
+from redraft_classifier.weights import DAMPING_SUFFIX, EPSILON, SCALE_SUFFIX, Weights
 
 Precision = Literal["int8", "fp16", "fp32"]
 
@@ -59,6 +59,9 @@ class _Writer:
         if not self.quantised or name == "purposes":
             return self.node("Gemm", states, self.weight(f"{name}.weight"), bias, transB=1)
         matrix = self.weights.arrays[f"{name}.weight"].T
+        if (damping := self.weights.damping.get(name)) is not None:
+            states = self.node("Mul", states, self.constant(name + DAMPING_SUFFIX, damping))
+            matrix = matrix / damping[:, None]
         stored = self.int8(f"{name}.weight", matrix, abs(matrix).max(0), _WEIGHT_LEVELS)
         return self.node("DynamicQuantizeMatMul", states, *stored, "", bias, domain=_FUSED)
 

@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 from redraft_classifier.network import Network
@@ -73,7 +74,30 @@ def fine_tune(
         nn.utils.clip_grad_norm_(rest, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-    return network.weights()
+    sample = [example.tagged for batch in batches[-12:] for example in batch]
+    return network.weights()._replace(damping=measure_damping(network, sample))
+
+
+@torch.inference_mode()
+def measure_damping(network: Network, sample: Sequence[Tagged]) -> dict[str, np.ndarray]:
+    """Evens out the channels of each layer's input, short of making its weights too uneven."""
+    peaks: dict[str, Tensor] = {}
+
+    def watch(name: str, _layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        peaks[name] = inputs[0].abs().amax(0)
+
+    hooks = [
+        layer.register_forward_pre_hook(partial(watch, name))
+        for name, layer in network.named_modules()
+        if name.endswith(("attend", "widen", "narrow"))
+    ]
+    network(pack(sample))
+    for hook in hooks:
+        hook.remove()
+    return {
+        name: (peak / peak.median()).clamp(min=1).pow(-0.75).cpu().numpy()
+        for name, peak in peaks.items()
+    }
 
 
 def _has_bfloat16(device: torch.device) -> bool:

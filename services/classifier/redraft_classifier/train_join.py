@@ -93,7 +93,5 @@ def _fit_leanings(
 
 
 def _calibrate(odds: Floats, hits: NDArray[np.bool_]) -> list[float]:
-    if hits.all() or not hits.any():
-        return [1.0, 0.0]
     ((slope, intercept),) = fit_logistic(odds[:, None], hits).layers
     return [round(slope.item(), 4), round(intercept.item(), 4)]

@@ -1,5 +1,7 @@
 """The encoder's weights apart from any runtime, and their way back out of the int8 graph."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import msgspec
@@ -7,6 +9,7 @@ import numpy as np
 
 EPSILON = 1e-12
 SCALE_SUFFIX = ".scale"
+DAMPING_SUFFIX = ".damping"
 
 
 class Shape(msgspec.Struct, frozen=True):
@@ -18,10 +21,15 @@ class Shape(msgspec.Struct, frozen=True):
 
 
 class Weights(NamedTuple):
-    """`arrays` is the torch network's state, in float32."""
+    """`arrays` is the torch network's state, in float32.
+
+    A few channels of a layer's input are ten times the rest, and would leave those too few int8
+    levels. `damping` holds, by layer, the factors that shrink them and enlarge their weights.
+    """
 
     shape: Shape
     arrays: dict[str, np.ndarray]
+    damping: Mapping[str, np.ndarray] = MappingProxyType({})
 
 
 def dequantise(graph: bytes) -> Weights:
@@ -29,12 +37,15 @@ def dequantise(graph: bytes) -> Weights:
 
     model = onnx.load_from_string(graph)
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    arrays = {}
+    arrays, damping = {}, {}
     for name, array in stored.items():
         if array.dtype == np.int8:
             array = array * stored[name + SCALE_SUFFIX]
             # The graph multiplies from the other side than torch does.
             array = array if name == "words.weight" else array.T
+            array = array * stored.get(name.removesuffix(".weight") + DAMPING_SUFFIX, 1)
+        if name.endswith(DAMPING_SUFFIX):
+            damping[name.removesuffix(DAMPING_SUFFIX)] = array
         if name.endswith((".weight", ".bias")):
             arrays[name] = np.ascontiguousarray(array, np.float32)
-    return Weights(msgspec.json.decode(model.doc_string, type=Shape), arrays)
+    return Weights(msgspec.json.decode(model.doc_string, type=Shape), arrays, damping)

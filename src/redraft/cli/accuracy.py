@@ -15,6 +15,7 @@ from redraft.cli.training_options import (
     wordnet_option,
 )
 from redraft_core.extras import needs_extra
+from redraft_core.gold import REAL
 
 if TYPE_CHECKING:
     from redraft.training.corpus import Corpus
@@ -27,7 +28,7 @@ gold_option = click.option(
 def _corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
     from redraft.corpora.argrewrite import read_argrewrite
     from redraft.corpora.gold import read_gold
-    from redraft.training.corpus import REAL, Corpus
+    from redraft.training.corpus import Corpus
 
     if gold:
         return Corpus.around(read_gold(gold, REAL), wordnet)
@@ -74,7 +75,7 @@ def accuracy(
         from redraft.training.build import Recipe
     from redraft.corpora.argrewrite import set_levels
     from redraft.pipeline import Pipeline
-    from redraft.training.corpus import CORPORA, REAL
+    from redraft.training.corpus import CORPORA
 
     corpus, recipe = _corpus(argrewrite, gold, wordnet), Recipe(**given(options))
     if scores:
@@ -103,7 +104,6 @@ def joint(argrewrite: Path | None, gold: Path | None, wordnet: Path, folds: int)
     """The first paper's table: Base, 1Best and +NCandidate on ArgRewrite."""
     with needs_extra("train"):
         from redraft.experiments.purposes.paper import paper_table
-    from redraft.training.corpus import REAL
 
     corpus = _corpus(argrewrite, gold, wordnet)
     real = [pair for pair in corpus.pairs if pair.corpus == REAL]

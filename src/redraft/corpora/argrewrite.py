@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from redraft.corpora.gold import deal_folds
 from redraft_core.errors import InputError
-from redraft_core.gold import GoldEdit, GoldPair, GoldRevision
+from redraft_core.gold import REAL, GoldEdit, GoldPair, GoldRevision
 from redraft_core.purposes import Purpose
 from redraft_core.records import Span
 from redraft_documents.tables import read_rows
@@ -63,7 +63,7 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
         raise InputError(
             "bad_corpus", f"{path} is not an ArgRewrite workbook: {error!r}"
         ) from error
-    return GoldPair(f"w{writer}-{drafts}", writer, old, new, revisions, corpus="argrewrite")
+    return GoldPair(f"w{writer}-{drafts}", writer, old, new, revisions, corpus=REAL)
 
 
 def _rows(workbook: CalamineWorkbook, sheet: str) -> list[Row]:

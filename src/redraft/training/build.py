@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from redraft.training.corpus import CORPORA, REAL, SOURCES, Corpus
+from redraft.training.corpus import CORPORA, SOURCES, Corpus
 from redraft.training.teaching import labelled_as_gold, teach
 from redraft_aligner.stage import SCORER_FILE, align
 from redraft_aligner.train import gold_sentences, train_scorer
@@ -20,7 +20,7 @@ from redraft_classifier.tagging import Tagger
 from redraft_classifier.train import Example, Schedule, fine_tune
 from redraft_classifier.train_join import fit_join, train_cue_net
 from redraft_core.bundle import Files, Source
-from redraft_core.gold import GoldPair, GoldRevision
+from redraft_core.gold import REAL, GoldPair, GoldRevision
 from redraft_core.handoff import Labelled
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import SCHEMES, Purpose
@@ -32,8 +32,8 @@ from redraft_labeler.train import export_crf, fit_crf, train_joiner
 from redraft_labeler.train_seeds import train_sampler
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-# How much a model-written example counts beside a real one.
-_INVENTED = 0.5
+# How much a sentence counts as an example of its role, beside a real addition or deletion.
+_ROLE_WEIGHT = 0.5
 
 
 class Recipe(NamedTuple):
@@ -113,7 +113,7 @@ def _train_classifier(
         source = CORPORA.index(pair.corpus)
         for unit, revision in zip(item.units, revisions, strict=True):
             if unit.operation != "nochange":
-                changed.append((revision.purposes, _INVENTED if source else 1.0))
+                changed.append((revision.purposes, pair.weight))
                 if revision.purposes:
                     examples.append(
                         Example(tagger.unit(item.pair, unit), revision.purposes, source)
@@ -121,7 +121,7 @@ def _train_classifier(
             # A sentence of known role shows what adding or deleting it would have been.
             if revision.role and unit.old and unit.new:
                 sentence = tagger.sentence(pair.new[unit.new[0].start : unit.new[-1].end])
-                examples.append(Example(sentence, [revision.role], source, _INVENTED))
+                examples.append(Example(sentence, [revision.role], source, _ROLE_WEIGHT))
     known = [k for k, (purposes, _) in enumerate(changed) if purposes]
     cue_net = train_cue_net(
         Changes([item for _, item, _ in lessons]).cues[known],

@@ -8,10 +8,8 @@ from redraft.corpora.gold import many_topics
 from redraft.corpora.messy import messy_essays
 from redraft.training.lexicon import build_lexicon
 from redraft_core.bundle import Source
-from redraft_core.gold import GoldPair
+from redraft_core.gold import REAL, GoldPair
 
-# The one corpus that people wrote and labelled. Calibration follows it alone.
-REAL = "argrewrite"
 CORPORA = (REAL, "many-topics", "messy")
 
 SOURCES = [

@@ -10,7 +10,6 @@ from redraft.experiments.markdown import markdown
 from redraft.experiments.purposes.folds import Fold, compare_all, raw_pairs
 from redraft.experiments.purposes.tables import HEADLINES, headlines
 from redraft.pipeline import Pipeline
-from redraft.training.corpus import REAL
 from redraft.training.teaching import teach
 from redraft_aligner.stage import Aligner
 from redraft_classifier.changes import Changes
@@ -18,6 +17,7 @@ from redraft_classifier.encoders import Encoded
 from redraft_classifier.join import OPINIONS
 from redraft_classifier.stage import Classifier
 from redraft_classifier.train_join import fit_join
+from redraft_core.gold import REAL
 from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.purposes import PURPOSES, SCHEMES
 from redraft_labeler.features import Lattice

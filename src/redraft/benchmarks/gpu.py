@@ -1,0 +1,89 @@
+"""The classifier stage on a GPU. Run as a module, it needs torch and no ONNX Runtime."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from redraft.corpora.gold import many_topics, read_gold
+from redraft.pipeline import Pipeline
+from redraft_aligner.stage import Aligner
+from redraft_classifier.encoders import Encoded, Encoder, open_encoder
+from redraft_classifier.gpu import GpuEncoder, has_onnx_runtime, through_torch
+from redraft_classifier.packing import Packed, pack
+from redraft_classifier.stage import ENCODER_FILE, Classifier
+from redraft_classifier.tagging import Tagged
+from redraft_classifier.weights import dequantise
+from redraft_core.bundle import Bundle
+from redraft_core.purposes import PURPOSES
+from redraft_core.records import Pair
+from redraft_labeler.stage import Labeler
+
+
+class _Plain:
+    """The usual way: each essay in a call of its own, with nothing overlapped."""
+
+    appetite = 1
+
+    def __init__(self, run: Callable[[Packed], Encoded]) -> None:
+        self.run = run
+
+    def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
+        return Encoded.join([self.run(pack(essay)) for essay in essays])
+
+
+def _labelled(pairs: Sequence[Pair]) -> list:
+    return Pipeline([Aligner(Bundle()), Labeler(Bundle())])(pairs)
+
+
+def _rate(encoder: Encoder, items: list) -> float:
+    """Pairs a second through the whole stage, in calls of a GPU worker's size."""
+    stage = Classifier(Bundle(), encoder)
+    batch = (items * GpuEncoder.appetite)[: GpuEncoder.appetite]
+    stage(batch)
+    began = perf_counter()
+    for _ in range(4):
+        stage(batch)
+    return 4 * len(batch) / (perf_counter() - began)
+
+
+def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
+    """The most that this CPU could feed any GPU: the stage with an encoder that takes no time."""
+    width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
+    dice = np.random.default_rng(0)
+    outputs = dice.random((4096, width), np.float32), dice.random((4096, len(PURPOSES)), np.float32)
+    instant = GpuEncoder(lambda batch: Encoded(*(rows[: len(batch.members)] for rows in outputs)))
+    return {"host_limit_pairs_per_second": _rate(instant, _labelled(pairs))}
+
+
+def measure_gpu(pairs: Sequence[Pair], device: str = "cuda:0") -> dict[str, float]:
+    graph, items = Bundle().read(ENCODER_FILE), _labelled(pairs)
+    ours, weights = open_encoder(graph, device), dequantise(graph)
+    rate, plain = _rate(ours, items), _rate(_Plain(through_torch(weights, device)), items)
+    reference = "cpu_int8" if has_onnx_runtime() else "cpu_torch"
+    cpu = (
+        open_encoder(graph, "cpu") if has_onnx_runtime() else _Plain(through_torch(weights, "cpu"))
+    )
+    first, second = (
+        [
+            r.purpose
+            for result in Classifier(Bundle(), e)(items)
+            for r in result.revisions
+            if r.purpose
+        ]
+        for e in (ours, cpu)
+    )
+    return {
+        "pairs_per_second": rate,
+        "plain_eager_pairs_per_second": plain,
+        "speed_up": rate / plain,
+        f"agreement_with_{reference}": float(np.mean(np.array(first) == np.array(second))),
+    }
+
+
+if __name__ == "__main__":
+    gold = read_gold(Path(sys.argv[1]), "given") if sys.argv[1:] else many_topics()
+    print(json.dumps(measure_gpu([Pair(p.id, p.old, p.new) for p in gold if p.fold % 2]), indent=2))

@@ -1,0 +1,15 @@
+import pytest
+
+from redraft.corpora.gold import many_topics
+from redraft.pipeline import shared_pipeline
+from redraft_core.records import Pair
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    return shared_pipeline()
+
+
+@pytest.fixture(scope="session")
+def pairs():
+    return [Pair(pair.id, pair.old, pair.new) for pair in many_topics()[::6]]

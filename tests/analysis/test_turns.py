@@ -1,0 +1,43 @@
+import pytest
+
+from redraft_core.words import tokens, words
+from redraft_labeler.quantities import quantities
+from redraft_labeler.turns import describe
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "turn"),
+    [
+        ("It is fair.", "It is not fair.", 1),
+        ("It doesn't work.", "It does work.", 1),
+        ("It is fair.", "It is unfair.", 1),
+        ("Prices rose.", "Prices fell.", 1),
+        ("The room is hot.", "The room is cold.", 1),
+        ("It took 3 days.", "It took 3 weeks.", 1),
+        ("We saw twenty five.", "We saw 26.", 1),
+        ("We saw twenty five.", "We saw 25.", -1),
+        ("It is not safe.", "It is unsafe.", -1),
+        ("It cant work.", "It cannot work.", -1),
+        ("I no the way.", "I know the way.", -1),
+        ("It is a big goverment.", "It is a large government.", -1),
+        ("It is cheap and quick.", "It is not only cheap but quick.", -1),
+        ("Dogs help.", "Dogs help blind people cross streets.", 0),
+    ],
+)
+def test_what_an_edit_does_to_the_meaning(pipeline, old, new, turn):
+    lexicon = pipeline.stages[1].lexicon
+    assert describe(lexicon, words(tokens(old)), words(tokens(new))).turn == turn
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("two hundred and six", [206]),
+        ("a thousand or 1,000 or 1k", [1000] * 3),
+        ("1.5 million", [1_500_000]),
+        ("5 6 and seven", [5, 6, 7]),
+        ("the 3rd at 8:00", [3, 8]),
+    ],
+)
+def test_quantities_are_read_by_value(text, values):
+    assert list(quantities(words(tokens(text))).elements()) == values
