@@ -3,13 +3,15 @@
 import hmac
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from itertools import takewhile
 from typing import Any
 
 import grpc
+import msgspec
 import structlog
 
 from redraft_core.errors import SetupError
-from redraft_core.stage import Stage, StageName
+from redraft_core.stage import STAGE_NAMES, Stage, StageName
 from redraft_jobs.errors import Unauthenticated
 from redraft_jobs.roster import edition_of
 from redraft_jobs.rpc import serving_rpc
@@ -29,21 +31,29 @@ def service_name(stage: StageName) -> str:
 
 
 class _StageServicer:
-    def __init__(self, stage: Stage, run: Callable[[Stage, Any], Any]) -> None:
+    def __init__(
+        self, stage: Stage, held: Sequence[Stage], run: Callable[[Stage, Any], Any]
+    ) -> None:
         self._stage = stage
+        by_name = {other.name: other for other in held}
+        onward = STAGE_NAMES[STAGE_NAMES.index(stage.name) :]
+        self._onward = [by_name[name] for name in takewhile(by_name.__contains__, onward)]
         self._run = run
 
     def Run(self, request: stages_pb2.StageRequest, context: Any) -> stages_pb2.StageReply:
         if request.edition != edition_of(self._stage):
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, "This worker has another edition.")
+        stages = self._onward if request.run_on else [self._stage]
         try:
             item = Packed(request.item.failed, request.item.packed).unpack(self._stage.takes)
-            output = Packed.of(self._run(self._stage, item))
+            for stage in stages:
+                item = self._run(stage, item)
+            output = Packed.of(item)
         except Exception as error:
             # Left to gRPC, the exception's message would go to the log and the caller.
             logger.error("stage_call_failed", stage=self._stage.name, exc_info=error)
             context.abort(grpc.StatusCode.INTERNAL, f"The {self._stage.name} failed.")
-        return stages_pb2.StageReply(item={"failed": output.failed, "packed": output.packed})
+        return stages_pb2.StageReply(item=msgspec.structs.asdict(output), stages_run=len(stages))
 
 
 def serving_stages(
@@ -57,7 +67,7 @@ def serving_stages(
     def register(server: grpc.Server) -> list[str]:
         for stage in stages:
             add = getattr(stages_pb2_grpc, f"add_{stage.name.title()}Servicer_to_server")
-            add(_StageServicer(stage, run), server)
+            add(_StageServicer(stage, stages, run), server)
         return [service_name(stage.name) for stage in stages]
 
     def check_key(key: str | None) -> None:

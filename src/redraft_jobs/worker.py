@@ -1,5 +1,6 @@
 """A worker process, written once for any stages: its gRPC port, its shift and its heartbeat."""
 
+import gc
 import ipaddress
 import os
 import signal
@@ -47,6 +48,8 @@ class Worker:
         """Works until SIGTERM or SIGINT, then finishes what it holds."""
         for stopping in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stopping, lambda *_: self.stop.set())
+        # What is loaded by now stays for good: collections that walk it only stall requests.
+        gc.freeze()
         with self.running(host, port, advertise):
             # Python runs a handler only in this thread, which a signal to another does not wake.
             while not self.stop.wait(0.2):

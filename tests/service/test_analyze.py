@@ -44,7 +44,8 @@ def test_a_stuck_stage_runs_into_the_deadline(open_site):
 
 def test_requests_spread_over_live_replicas_and_avoid_a_dead_one(open_site):
     site = open_site()
-    first, [second] = site.work()[2], site.work([Toy("classifier")])
+    site.work(toys()[:2])
+    [first], [second] = (site.work([Toy("classifier")]) for _ in range(2))
     with site.ledger.write() as db:
         alive = read_roster(db).serving("classifier")[0]
         check_in(db, [replace(alive, id="dead", address=f"127.0.0.1:{free_port()}")], 600)

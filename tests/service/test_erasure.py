@@ -14,6 +14,7 @@ from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
 from redraft_jobs import erasure
+from redraft_jobs.batches import read_results
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import batches
@@ -140,3 +141,14 @@ def test_no_essay_reaches_redis_logs_or_temporary_files(deploy, redis, tmp_path)
     assert {"batch_accepted", "batch_completed", "batch_deleted"} <= {
         line["event"] for line in logged if line.get("batch_id") == batch_id
     }
+
+
+def test_results_deleted_under_a_reader_end_in_an_error_not_a_short_file(ledger):
+    desk = Desk(ledger)
+    batch_id = desk.submit(make_pairs(40))
+    desk.drain()
+    pages = read_results(ledger, "school", batch_id, 0, False)
+    assert next(pages)
+    erasure.delete_batch(ledger, "school", batch_id)
+    with pytest.raises(RedraftError, match="deleted while"):
+        next(pages)

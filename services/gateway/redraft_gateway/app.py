@@ -18,6 +18,8 @@ def create_app(service: Service) -> FastAPI:
         # FastAPI's own viewers load their scripts from a third party.
         docs_url=None,
         redoc_url=None,
+        # Spans would hold paths and exception messages, and so students' ids and words.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service

@@ -68,14 +68,17 @@ class StageClient:
     def _through_stages(self, pair: Pair, deadline: float) -> Outcome:
         edition, stubs = self._route()
         item = stages_pb2.StageItem(packed=Packed.of(pair).packed)
-        for stage, stub in stubs.items():
-            request = stages_pb2.StageRequest(edition=edition, item=item)
+        done = 0
+        while done < len(STAGE_NAMES):
+            stage = STAGE_NAMES[done]
+            request = stages_pb2.StageRequest(edition=edition, item=item, run_on=True)
             try:
                 seconds = deadline - time.monotonic()
-                item = stub.Run(request, timeout=seconds, metadata=self._metadata).item
+                reply = stubs[stage].Run(request, timeout=seconds, metadata=self._metadata)
             except grpc.RpcError as error:
                 self._roster_expires = 0
                 raise _explain(stage, error) from None
+            item, done = reply.item, done + reply.stages_run
         return Packed(item.failed, item.packed).unpack(Result)
 
     def _route(self) -> tuple[str, dict[StageName, Any]]:

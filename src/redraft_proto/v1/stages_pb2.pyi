@@ -14,15 +14,19 @@ class StageItem(_message.Message):
     def __init__(self, failed: _Optional[bool] = ..., packed: _Optional[bytes] = ...) -> None: ...
 
 class StageRequest(_message.Message):
-    __slots__ = ("edition", "item")
+    __slots__ = ("edition", "item", "run_on")
     EDITION_FIELD_NUMBER: _ClassVar[int]
     ITEM_FIELD_NUMBER: _ClassVar[int]
+    RUN_ON_FIELD_NUMBER: _ClassVar[int]
     edition: str
     item: StageItem
-    def __init__(self, edition: _Optional[str] = ..., item: _Optional[_Union[StageItem, _Mapping]] = ...) -> None: ...
+    run_on: bool
+    def __init__(self, edition: _Optional[str] = ..., item: _Optional[_Union[StageItem, _Mapping]] = ..., run_on: _Optional[bool] = ...) -> None: ...
 
 class StageReply(_message.Message):
-    __slots__ = ("item",)
+    __slots__ = ("item", "stages_run")
     ITEM_FIELD_NUMBER: _ClassVar[int]
+    STAGES_RUN_FIELD_NUMBER: _ClassVar[int]
     item: StageItem
-    def __init__(self, item: _Optional[_Union[StageItem, _Mapping]] = ...) -> None: ...
+    stages_run: int
+    def __init__(self, item: _Optional[_Union[StageItem, _Mapping]] = ..., stages_run: _Optional[int] = ...) -> None: ...
