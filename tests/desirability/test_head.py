@@ -21,6 +21,7 @@ from redraft_classifier.desirability.verdict import verdict
 from redraft_classifier.stage import Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
+from redraft_core.net import sigmoid
 from redraft_core.records import Pair, Span
 from tests.desirability import toy
 
@@ -62,7 +63,12 @@ def simulated(size, signal, seed=0):
     labels = chance.random(size) < 0.5
     view = chance.normal(size=(size, 20))
     view[:, :4] += signal * labels[:, None]
-    return Examples([view], labels, (np.arange(size) // 4).astype(str), np.zeros(size, int))
+    writers = (np.arange(size) // 4).astype(str)
+    return Examples([view], labels, writers, np.zeros(size, int), elsewhere=[view])
+
+
+def predict(taught, views):
+    return sigmoid(fit_linear(taught).linear.log_odds(views))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +81,7 @@ def test_the_middle_band_is_unsure(probability, label):
 
 def test_probabilities_are_calibrated_on_new_examples():
     unseen = simulated(4000, 0.6, seed=1)
-    probabilities = fit_linear(simulated(600, 0.6)).probabilities(unseen.views)
+    probabilities = predict(simulated(600, 0.6), unseen.views)
     for band in (probabilities < 0.4, probabilities > 0.6):
         assert band.mean() > 0.25
         assert unseen.labels[band].mean() == pytest.approx(probabilities[band].mean(), abs=0.06)
@@ -88,7 +94,8 @@ def test_scores_that_run_against_the_labels_give_the_base_rate():
 
 def test_noise_is_at_chance_in_nested_folds_and_signal_is_chosen():
     signal = simulated(200, 1.0)
-    noise = signal._replace(views=[np.random.default_rng(5).normal(size=(200, 400))])
+    random = [np.random.default_rng(5).normal(size=(200, 400))]
+    noise = signal._replace(views=random, elsewhere=random)
     runs = nested_runs({"noise": noise, "signal": signal}, "writer", 0)
     assert roc_auc_score(signal.labels, runs["noise"].probabilities) < 0.62
     assert roc_auc_score(signal.labels, runs[CHOSEN].probabilities) > 0.85
@@ -98,10 +105,21 @@ def test_an_auxiliary_corpus_helps_a_small_one():
     both, unseen = simulated(420, 0.6), simulated(2000, 0.6, seed=1)
     both = both._replace(corpora=(np.arange(420) >= 40).astype(int))
     helped, alone = (
-        roc_auc_score(unseen.labels, fit_linear(examples).probabilities(unseen.views))
+        roc_auc_score(unseen.labels, predict(examples, unseen.views))
         for examples in (both, both.where(both.corpora == 0))
     )
     assert helped > alone + 0.02
+
+
+def test_another_topic_is_not_condemned_for_lacking_this_ones_words():
+    def far(seed):
+        return [simulated(400, 0.6, seed).views[0] + np.where(np.arange(20) < 4, -1.0, 1.5)]
+
+    taught, home = simulated(400, 0.6), simulated(400, 0.6, seed=3).views
+    wary = taught._replace(elsewhere=far(1))
+    assert predict(taught, far(2)).mean() < 0.35
+    assert predict(wary, far(2)).mean() == pytest.approx(0.5, abs=0.06)
+    assert np.mean(predict(wary, home) == predict(taught, home)) > 0.9
 
 
 def test_word_vectors_are_the_encoders_own():
@@ -114,9 +132,20 @@ def test_the_served_head_is_the_fitted_one_and_has_learnt(bundle):
     reader, unseen = Reader(bundle), toy.corpus("unseen", 40)
     head = Classifier(bundle).judge
     odds = np.array([*map(head.log_odds, unseen.revisions, reader.pooled(unseen.revisions))])
-    fitted = fit_linear(reader.examples([TAUGHT])).probabilities(reader.examples([unseen]).views)
-    assert 1 / (1 + np.exp(-odds)) == pytest.approx(fitted, abs=1e-4)
+    fitted = predict(reader.examples([TAUGHT]), reader.views(unseen.revisions))
+    assert sigmoid(odds) == pytest.approx(fitted, abs=1e-4)
     assert np.mean((odds > 0) == unseen.labels) >= 0.9
+
+
+def test_edited_sentences_are_judged_only_by_a_head_that_met_enough(bundle):
+    edits = toy.corpus("edits", 40)
+    for revision in edits.revisions:
+        revision.old = [Span(0, 8)]
+    contents, unused = Contents.of(bundle), Reader(bundle).pooled(edits.revisions[:1])[0]
+    assert Classifier(contents).judge.log_odds(edits.revisions[0], unused) == 0
+    add_head(contents, [edits])
+    head = Classifier(contents).judge
+    assert [head.log_odds(r, unused) > 0 for r in edits.revisions[:2]] == [True, False]
 
 
 def test_only_reasoning_gets_a_verdict_whatever_the_batch(bundle):

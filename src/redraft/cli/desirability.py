@@ -12,7 +12,7 @@ from redraft_core.extras import needs_extra
 @click.command("desirability")
 @college_option(required=True)
 @argrewrite_option
-@click.option("--seeds", type=click.IntRange(1), default=10, show_default=True)
+@click.option("--seeds", type=click.IntRange(1), default=5, show_default=True)
 def evaluate_desirability(college: Path, argrewrite: Path | None, seeds: int) -> None:
     """The desirability head on the bundle's encoder, by repeated folds.
 

@@ -1,10 +1,12 @@
 """Fitting the desirability head to a bundle's encoder."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import msgspec
 import numpy as np
 
+from redraft.corpora.gold import many_topics
 from redraft.corpora.judged import JudgedCorpus
 from redraft.training.contents import Contents
 from redraft_classifier.desirability import judge
@@ -17,6 +19,8 @@ from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE
 from redraft_classifier.tagging import Tagger
 from redraft_core.bundle import Model, digest
 from redraft_core.net import Floats
+
+MIN_EDITS = 20
 
 
 class Reader:
@@ -32,29 +36,39 @@ class Reader:
     def pooled(self, subjects: Sequence[Subject]) -> Floats:
         return self.encoder([self.tagger.sentence(each.sentence)] for each in subjects).pooled
 
-    def examples(self, corpora: Sequence[JudgedCorpus]) -> Examples:
-        revisions = [revision for corpus in corpora for revision in corpus.revisions]
+    def views(self, subjects: Sequence[Subject]) -> list[Floats]:
         rows = [
-            views(revision, pooled, self.tagger, self.table)
-            for revision, pooled in zip(revisions, self.pooled(revisions), strict=True)
+            views(subject, pooled, self.tagger, self.table)
+            for subject, pooled in zip(subjects, self.pooled(subjects), strict=True)
         ]
+        return [np.array(view, float) for view in zip(*rows, strict=True)]
+
+    def examples(self, corpora: Sequence[JudgedCorpus]) -> Examples:
         return Examples(
-            [np.array(view, float) for view in zip(*rows, strict=True)],
+            self.views([revision for corpus in corpora for revision in corpus.revisions]),
             np.concatenate([corpus.labels for corpus in corpora]),
             np.concatenate([corpus.writers for corpus in corpora]),
             np.repeat(range(len(corpora)), [len(corpus.revisions) for corpus in corpora]),
+            self.views(reasoning_elsewhere()),
         )
+
+
+@cache
+def reasoning_elsewhere() -> list[Subject]:
+    """Two reasoning sentences on each of many topics, as if just added."""
+    return [
+        Subject(pair.old, pair.new, [], revision.new)
+        for pair in many_topics()
+        for revision in [r for r in pair.revisions if r.role == "reasoning" and r.new][:2]
+    ]
 
 
 def add_head(contents: Contents, corpora: Sequence[JudgedCorpus]) -> None:
     """Replaces any desirability model by a head for the first corpus; the others help it."""
     reader = Reader(contents)
-    centre, weights, bias, _ = fit_linear(reader.examples(corpora))
-    stored = HeadFile(digest(reader.graph), reader.place, _short(centre), _short(weights), bias)
+    linear, _ = fit_linear(reader.examples(corpora))
+    edits = sum(revision.is_edit for revision in corpora[0].revisions)
+    stored = HeadFile(digest(reader.graph), reader.place, linear, edits >= MIN_EDITS)
     contents.remove(judge.FILES)
     contents.add({HEAD_FILE: msgspec.json.encode(stored)}, [corpus.source for corpus in corpora])
     contents.optional.append(HEAD_FILE)
-
-
-def _short(values: Floats) -> list[float]:
-    return [float(f"{value:.6g}") for value in values]

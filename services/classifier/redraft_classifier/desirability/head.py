@@ -3,6 +3,7 @@
 import msgspec
 import numpy as np
 
+from redraft_classifier.desirability.linear import Linear
 from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.word_table import Place, WordTable
 from redraft_classifier.tagging import Tagger
@@ -17,25 +18,25 @@ class HeadFile(msgspec.Struct):
     # The SHA-256 of the only encoder that the rest holds for.
     encoder: str
     table: Place
-    centre: list[float]
-    weights: list[float]
-    bias: float
+    linear: Linear
+    # Whether it learnt from enough edited sentences to have an opinion of one.
+    judges_edits: bool
 
 
 def views(subject: Subject, pooled: Floats, tagger: Tagger, table: WordTable) -> list[Floats]:
     """One vector for each of `VIEWS`; NaN stands for unknown."""
     words = table(tagger.pieces(subject.sentence))
     # An edited sentence's pooled vector describes the edit, not the sentence.
-    is_edit = subject.old and subject.new
-    return [np.full(len(pooled), np.nan) if is_edit else pooled, words.mean(0), words.max(0)]
+    whole = np.full(len(pooled), np.nan) if subject.is_edit else pooled
+    return [whole, words.mean(0), words.max(0)]
 
 
 class Head:
     def __init__(self, stored: HeadFile, graph: bytes, tagger: Tagger) -> None:
         self.tagger, self.table = tagger, WordTable(graph, stored.table)
-        self.centre, self.weights = np.array(stored.centre), np.array(stored.weights)
-        self.bias = stored.bias
+        self.linear, self.judges_edits = stored.linear, stored.judges_edits
 
     def log_odds(self, subject: Subject, pooled: Floats) -> float:
-        row = np.concatenate(views(subject, pooled, self.tagger, self.table))
-        return float(np.nansum((row - self.centre) * self.weights) + self.bias)
+        if subject.is_edit and not self.judges_edits:
+            return 0.0
+        return float(self.linear.log_odds(views(subject, pooled, self.tagger, self.table)))

@@ -20,6 +20,10 @@ class Subject(Struct):
         return _text(self.old_draft, self.old), _text(self.new_draft, self.new)
 
     @property
+    def is_edit(self) -> bool:
+        return bool(self.old and self.new)
+
+    @property
     def sentence(self) -> str:
         """As it now stands; for a deletion, as it stood."""
         old, new = self.texts

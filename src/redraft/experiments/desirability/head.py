@@ -2,19 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import get_args
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from redraft.corpora.judged import JudgedCorpus
 from redraft.experiments.desirability.context import read_context
 from redraft.experiments.desirability.scores import Run
 from redraft.experiments.desirability.tables import extrinsic_table, intrinsic_table, verdict_table
-from redraft.training.head import Reader
+from redraft.experiments.markdown import markdown
+from redraft.training.head import Reader, reasoning_elsewhere
 from redraft_classifier.desirability.folds import FOLDS_BY, FoldsBy, stratified_folds
 from redraft_classifier.desirability.head import VIEWS
 from redraft_classifier.desirability.ridge import Examples, fit_linear
+from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.verdict import verdict
 from redraft_core.bundle import Model
+from redraft_core.net import Floats, sigmoid
+from redraft_core.records import Verdict
 
 FOLDS = 10
 HEAD = "Head"
@@ -30,37 +37,55 @@ def nested_runs(variants: Mapping[str, Examples], by: FoldsBy, seed: int) -> dic
         held_out, errors = np.flatnonzero(folds == fold), {}
         for name, examples in variants.items():
             tested = np.isin(range(len(examples.labels)), held_out)
-            fitted = fit_linear(examples.where(~tested), seed)
-            runs[name].probabilities[held_out] = fitted.probabilities(examples.where(tested).views)
-            errors[name] = fitted.error
+            linear, errors[name] = fit_linear(examples.where(~tested), seed)
+            odds = linear.log_odds(examples.where(tested).views)
+            runs[name].probabilities[held_out] = sigmoid(odds)
         best = min(errors, key=errors.__getitem__)
         runs[CHOSEN].probabilities[held_out] = runs[best].probabilities[held_out]
     return runs
+
+
+def _context_views(reader: Reader, subjects: Sequence[Subject]) -> dict[str, Floats]:
+    contexts = [read_context(subject) for subject in subjects]
+    before = [reader.table(reader.tagger.pieces(each.previous)).mean(0) for each in contexts]
+    return {
+        "the sentence before": np.array(before, float),
+        "paragraph cues": np.array([each.cues for each in contexts], float),
+    }
 
 
 def _variants(reader: Reader, corpora: Sequence[JudgedCorpus]) -> dict[str, Examples]:
     """The shipped head, then what it would be with less or with more."""
     head = reader.examples(corpora[:1])
     variants = {HEAD: head}
-    for name, view in zip(VIEWS, head.views, strict=True):
-        variants[f"Only the {name}"] = head._replace(views=[view])
-    contexts = [read_context(revision) for revision in corpora[0].revisions]
-    additions = {
-        "the sentence before": [
-            reader.table(reader.tagger.pieces(context.previous)).mean(0) for context in contexts
-        ],
-        "paragraph cues": [context.cues for context in contexts],
-    }
-    for name, rows in additions.items():
-        variants[f"With {name}"] = head._replace(views=[*head.views, np.array(rows, float)])
+    for name, view, elsewhere in zip(VIEWS, head.views, head.elsewhere, strict=True):
+        variants[f"Only the {name}"] = head._replace(views=[view], elsewhere=[elsewhere])
+    here, there = (_context_views(reader, s) for s in (corpora[0].revisions, reasoning_elsewhere()))
+    for name in here:
+        variants[f"With {name}"] = head._replace(
+            views=[*head.views, here[name]], elsewhere=[*head.elsewhere, there[name]]
+        )
     for other in corpora[1:]:
         variants[f"With the {other.name} corpus"] = reader.examples([corpora[0], other])
     return variants
 
 
+def _other_topics_table(reader: Reader, head: Examples, others: Sequence[JudgedCorpus]) -> str:
+    """No test, as models made these labels: only a look at what users will be told."""
+    linear, rows = fit_linear(head).linear, []
+    for corpus in others:
+        probabilities = sigmoid(linear.log_odds(reader.views(corpus.revisions)))
+        said = [verdict(probability).label for probability in probabilities]
+        shares = [f"{said.count(label) / len(said):.2f}" for label in get_args(Verdict)]
+        rows.append([corpus.name, *shares, f"{roc_auc_score(corpus.labels, probabilities):.2f}"])
+    table = markdown(["Corpus", *map(str.capitalize, get_args(Verdict)), "AUC"], rows)
+    return f"Shares of verdicts on another topic\n\n{table}" if rows else ""
+
+
 def head_report(model: Model, corpora: Sequence[JudgedCorpus], seeds: int) -> str:
     """The first corpus is the test; each other one is tried as an auxiliary task."""
-    variants = _variants(Reader(model), corpora)
+    reader = Reader(model)
+    variants = _variants(reader, corpora)
     results: dict[str, dict[str, list[Run]]] = {}
     for by, seed in tqdm([*product(FOLDS_BY, range(seeds))], disable=None, leave=False):
         for name, run in nested_runs(variants, by, seed).items():
@@ -70,5 +95,6 @@ def head_report(model: Model, corpora: Sequence[JudgedCorpus], seeds: int) -> st
         intrinsic_table(target, results),
         extrinsic_table(target, shipped),
         verdict_table(target, results["writer"][HEAD]),
+        _other_topics_table(reader, variants[HEAD], corpora[1:]),
     ]
-    return "\n\n".join(tables)
+    return "\n\n".join(filter(None, tables))
