@@ -20,7 +20,7 @@ def analyze(old: Draft, new: Draft, *, model: str | Path | None = None, **fields
 
     `fields` may give `id`, `student_id` and `metadata`. An unusable draft raises `InputError`.
     """
-    (record,) = analyze_many([{"old": old, "new": new, **fields}], model=model)
+    (record,) = analyze_many([{"id": "pair", "old": old, "new": new, **fields}], model=model)
     if "error" in record:
         raise InputError(**record["error"])
     return record

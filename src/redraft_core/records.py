@@ -45,7 +45,7 @@ class Desirability(Struct, gc=False):
     probability: float
 
 
-class Revision(Struct):
+class Revision(Struct, gc=False):
     operation: Operation
     old: list[Quote]
     new: list[Quote]

@@ -14,7 +14,7 @@ _RESPELL = {
     **dict.fromkeys(map(ord, "‐‑"), "-"),
     **dict.fromkeys([0xAD, *range(0x200B, 0x2010), 0x2060, 0xFEFF], ""),
 }
-_ASCII_QUOTES = frozenset(['"', "`", "''", "``"])
+_ASCII_QUOTES = dict.fromkeys(['"', "`", "''", "``"], "'")
 
 
 def tokens(text: str) -> list[str]:
@@ -22,7 +22,9 @@ def tokens(text: str) -> list[str]:
     found = _TOKEN.findall(text)
     if text.isascii() and '"' not in text and "`" not in text and "''" not in text:
         return found
-    return [token if token.isalpha() and token.isascii() else _respell(token) for token in found]
+    return [
+        _ASCII_QUOTES.get(token, token) if token.isascii() else _respell(token) for token in found
+    ]
 
 
 def token_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -31,8 +33,6 @@ def token_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _respell(token: str) -> str:
-    if token in _ASCII_QUOTES:
-        return "'"
     return unicodedata.normalize("NFKC", token.translate(_RESPELL))
 
 

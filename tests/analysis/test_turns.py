@@ -18,6 +18,8 @@ from redraft_labeler.turns import describe
         ("We saw twenty five.", "We saw 25.", -1),
         ("It is not safe.", "It is unsafe.", -1),
         ("It cant work.", "It cannot work.", -1),
+        ("Half of us, 50%, pay.", "Half of us, fifty percent, pay.", -1),
+        ("We don't need no help.", "We don't need any help.", -1),
         ("I no the way.", "I know the way.", -1),
         ("It is a big goverment.", "It is a large government.", -1),
         ("It is cheap and quick.", "It is not only cheap but quick.", -1),
@@ -26,7 +28,7 @@ from redraft_labeler.turns import describe
 )
 def test_what_an_edit_does_to_the_meaning(pipeline, old, new, turn):
     lexicon = pipeline.stages[1].lexicon
-    assert describe(lexicon, words(tokens(old)), words(tokens(new))).turn == turn
+    assert describe(lexicon, tokens(old), tokens(new)).turn == turn
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ sys.addaudithook(refuse)
 import redraft
 
 result = redraft.analyze("Buses are bad.", "Buses are bad as they come late.")
-print(json.dumps([result, os.environ["ORT_DISABLE_TELEMETRY"], redraft.__file__, list(sys.modules)]))
+telemetry_off = os.environ["ORT_DISABLE_TELEMETRY"]
+print(json.dumps([result, telemetry_off, redraft.__file__, list(sys.modules)]))
 
 import nltk
 

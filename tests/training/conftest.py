@@ -23,8 +23,9 @@ NAMES = {
 }
 WORDNET = {
     "data.adj": "  1 licence\n01 00 a 02 big(a) 0 large 0 001 ! 02 a 0101 | of size\n"
-    "02 00 a 01 small 0 001 ! 01 a 0101 | of size\n03 00 s 02 tiny 0 wee 0 001 & 02 a 0000 | very\n",
-    "index.adj": "big a 1 1 ! 1 1 01\nlarge a 1 0 1 0 01\nsmall a 1 1 ! 1 1 02\ntiny a 1 1 & 1 0 03\n",
+    "02 00 a 01 small 0 001 ! 01 a 0101 | of size\n03 00 s 02 tiny 0 wee 0 001 & 02 a 0000 | so\n",
+    "index.adj": "big a 1 1 ! 1 1 01\nlarge a 1 0 1 0 01\n"
+    "small a 1 1 ! 1 1 02\ntiny a 1 1 & 1 0 03\n",
     "adj.exc": "bigger big\n",
     "cntlist.rev": "big%3:00:01:: 1 5\n",
 }

@@ -45,8 +45,8 @@ class Matches:
     def __init__(self, old: Draft, new: Draft) -> None:
         self.old, self.new = old, new
         self.twins = _twins(old, new)
-        self.shared, self.old_mass, self.new_mass = _shared_weight(old, new)
-        self.cosine = self.shared / np.sqrt(self.old_mass)[:, None]
+        self.cosine, self.old_mass, self.new_mass = _shared_weight(old, new)
+        self.cosine /= np.sqrt(self.old_mass)[:, None]
         self.cosine /= np.sqrt(self.new_mass)
         for twin in self.twins:
             self.cosine[twin] = 1
@@ -97,7 +97,8 @@ class Matches:
 
     def _likeness(self, i: Indices, j: Indices) -> list[Floats]:
         cosine = self.cosine[i, j]
-        covers = self.shared[i, j] / self.old_mass[i], self.shared[i, j] / self.new_mass[j]
+        shared = cosine * np.sqrt(self.old_mass[i] * self.new_mass[j])
+        covers = shared / self.old_mass[i], shared / self.new_mass[j]
         margins = (
             cosine - _best_rival(self.cosine, self.best_new, i, j),
             cosine - _best_rival(self.cosine.T, self.best_old, j, i),
@@ -105,7 +106,7 @@ class Matches:
         before, after = self._neighbour(i - 1, j - 1), self._neighbour(i + 1, j + 1)
         return [
             cosine,
-            np.log1p(self.shared[i, j]),
+            np.log1p(shared),
             *_unordered(*covers),
             *_unordered(*margins),
             *_unordered(before, after),

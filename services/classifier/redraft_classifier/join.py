@@ -17,12 +17,12 @@ _ORGANIZATION = PURPOSES.index("organization")
 
 
 class Join(msgspec.Struct):
-    """Each pair of lists is for added or deleted sentences, then for edited ones."""
+    """A list of two lists is for added or deleted sentences, then for edited ones."""
 
     # The weight of each of `OPINIONS`.
     trust: list[list[float]]
     # Log-odds added to each purpose when choosing, so that rare ones are not always outvoted.
-    leanings: list[list[float]]
+    leanings: list[float]
     # Slope and intercept from the choice's log-odds to those of its being right.
     calibration: list[list[float]]
 
@@ -57,9 +57,10 @@ def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) 
     return found
 
 
-def pick(leanings: list[list[float]], edited: NDArray[np.bool_], found: Floats) -> NDArray[np.intp]:
-    """The likeliest of the five coarse purposes, then the likeliest purpose within it."""
-    leant = found * np.exp(np.array(leanings))[edited.astype(int)]
+def pick(leanings: list[float], found: Floats) -> NDArray[np.intp]:
+    """Content or surface as is likelier; then, leaning, one of the five, and a purpose within it."""
+    is_surface = found @ _SURFACE > 0.5
+    leant = found * np.exp(leanings) * (is_surface[:, None] == _SURFACE)
     coarse = _SAME_FIVE[(leant @ _SAME_FIVE).argmax(1)]
     return (leant * coarse).argmax(1)
 
@@ -71,6 +72,6 @@ def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
 
 def choose(join: Join, changes: Changes, opinions: Floats) -> Choices:
     found = probabilities(join.trust, changes, opinions)
-    picked = pick(join.leanings, changes.edited, found)
+    picked = pick(join.leanings, found)
     slope, intercept = np.array(join.calibration)[changes.edited.astype(int)].T
     return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept), found)

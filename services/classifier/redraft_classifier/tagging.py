@@ -15,6 +15,8 @@ TAG_COUNT = 4
 # Unchanged word pieces that the encoder sees on each side of an edit.
 CONTEXT = 4
 LONGEST = 96
+# Of a word with its space; it bounds the text that is looked at.
+_MOST_LETTERS = 20
 
 
 class Tagged(NamedTuple):
@@ -33,8 +35,17 @@ class Tagger:
         return self.tokenizer.encode(word, add_special_tokens=False).ids
 
     def pieces(self, text: str) -> list[int]:
-        words = text.split(maxsplit=LONGEST)[:LONGEST]
+        return self._split(text[: _MOST_LETTERS * LONGEST].split()[:LONGEST])
+
+    def _split(self, words: list[str]) -> list[int]:
         return [*chain.from_iterable(map(self._word, words))]
+
+    def _context(self, text: str, after_edit: bool, before_edit: bool) -> list[int]:
+        reach = _MOST_LETTERS * CONTEXT
+        words = (text if len(text) <= 2 * reach else f"{text[:reach]} {text[-reach:]}").split()
+        run = self._split(words[:CONTEXT] + words[CONTEXT:][-CONTEXT:])
+        head = run[:CONTEXT] if after_edit else []
+        return head + run[len(head) :][-CONTEXT:] if before_edit else head
 
     def sentence(self, text: str) -> Tagged:
         """Added and deleted sentences look alike: either way the purpose is the sentence's role."""
@@ -45,10 +56,7 @@ class Tagger:
         """`kept` holds the text before, between and after the edits."""
         ids, tags = [self.start], [INSERTED]
         for k, text in enumerate(kept):
-            run = self.pieces(text)
-            head = run[:CONTEXT] if k else []
-            tail = run[len(head) :][-CONTEXT:] if k < len(removed) else []
-            runs = [(KEPT, head + tail)]
+            runs = [(KEPT, self._context(text, k > 0, k < len(removed)))]
             if k < len(removed):
                 runs += [(REMOVED, self.pieces(removed[k])[: LONGEST // 2])]
                 runs += [(INSERTED, self.pieces(inserted[k]))]

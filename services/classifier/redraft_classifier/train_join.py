@@ -13,9 +13,6 @@ from redraft_core.fitting import fit_logistic, fit_perceptrons
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import FIVE, PURPOSES, Purpose
 
-# Feedback and desirability both hang on reasoning, so missing it costs more than a false alarm.
-REASONING_RECALL = 0.65
-_REASONING = np.array([FIVE[purpose] == "reasoning" for purpose in PURPOSES])
 _COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
 _EVEN_TRUST = np.array([0.4, 0.4, 0.1, 0.0])
 
@@ -38,8 +35,8 @@ def fit_join(
     right = np.array([[purpose in purposes for purpose in PURPOSES] for purposes in gold])
     trust = _fit_trust(changes, opinions, right, np.isin(OPINIONS, heeded))
     found = probabilities(trust, changes, opinions)
-    leanings = _fit_leanings(changes.edited, found, right)
-    picked = pick(leanings, changes.edited, found)
+    leanings = _fit_leanings(found[right.any(1)], right[right.any(1)])
+    picked = pick(leanings, found)
     odds, hits = log_odds(found, picked), right[np.arange(len(right)), picked]
     kinds = ~changes.edited, changes.edited & ~changes.moved
     return Join(trust, leanings, [_calibrate(odds[kind], hits[kind]) for kind in kinds])
@@ -61,35 +58,21 @@ def _fit_trust(
     return as_trust(minimize(loss, start, bounds=[(0, 3)] * len(start)).x.round(4))
 
 
-def _fit_leanings(
-    edited: NDArray[np.bool_], found: Floats, right: NDArray[np.bool_]
-) -> list[list[float]]:
-    known = right.any(1)
+def _fit_leanings(found: Floats, right: NDArray[np.bool_]) -> list[float]:
     truth = (found * right).argmax(1)
     sizes = np.array([right[:, name == _COARSE].sum() for name in _COARSE]) + 1
     # Rarity among the five coarse purposes decides between them; rarity within one counts less.
     rarity = -np.log(sizes / sizes.sum()) - 0.5 * np.log((right.sum(0) + 1) / sizes)
 
-    def leanings(strength: float, reasoning: float = 0) -> list[list[float]]:
-        return np.round([strength * rarity + reasoning * _REASONING, strength * rarity], 4).tolist()
-
     def macro_f1(strength: float) -> float:
-        picked = pick(leanings(strength), edited, found)[known]
-        return sum(
-            f1_score(names[truth[known]], names[picked], average="macro")
-            for names in (_COARSE, np.array(PURPOSES))
-        )
+        picked = pick((strength * rarity).tolist(), found)
+        schemes = _COARSE, np.array(PURPOSES)
+        return sum(f1_score(names[truth], names[picked], average="macro") for names in schemes)
 
-    strengths = np.linspace(0, 0.8, 9)
+    strengths = np.linspace(0, 1, 11)
     # The curve is noisy, so its smooth trend's peak is taken, not its best point.
     trend = np.polynomial.Polynomial.fit(strengths, [*map(macro_f1, strengths)], 2)
-    strength = strengths[trend(strengths).argmax()]
-    reasons = known & ~edited & _REASONING[truth]
-    for bonus in np.linspace(0, 1, 21):
-        recalled = _REASONING[pick(leanings(strength, bonus), edited, found)][reasons]
-        if recalled.sum() >= REASONING_RECALL * len(recalled):
-            break
-    return leanings(strength, bonus)
+    return (strengths[trend(strengths).argmax()] * rarity).round(4).tolist()
 
 
 def _calibrate(odds: Floats, hits: NDArray[np.bool_]) -> list[float]:

@@ -47,6 +47,44 @@ inside indoors indoor
     outside outdoors outdoor
 up upward
     down downward
+pass enact introduce establish
+    repeal overturn revoke veto
+hire employ recruit
+    fire dismiss
+peace harmony unity cooperation unite cooperate together
+    war conflict violence division divide compete apart alone
+buy purchase borrow
+    sell lend
+give offer provide grant
+    take withhold deny steal
+lead
+    follow trail
+arrive enter join stay come
+    leave exit depart quit go
+happy glad proud calm relaxed confident excited interesting fun
+    sad unhappy ashamed anxious stressed nervous angry upset bored boring dull
+easy simple
+    hard difficult complicated tough
+rich wealthy affluent wealth profit surplus
+    poor needy poverty loss debt deficit shortage
+common widespread plentiful abundant
+    rare scarce unusual
+kind polite friendly generous fair honest
+    cruel mean rude hostile selfish unfair dishonest
+true real fact truth prove confirm
+    false fake myth lie disprove refute
+friend ally supporter
+    enemy opponent critic
+modern new young future
+    ancient old outdated elderly past
+full crowded busy loud noisy
+    empty quiet silent
+morning day summer
+    evening afternoon night winter
 """
-_SIDES = [frozenset(line.split()) for line in _LINES.strip().splitlines()]
-CONTRASTS = list(zip(_SIDES[::2], _SIDES[1::2], strict=True))
+_SIDES = [line.split() for line in _LINES.strip().splitlines()]
+# Each word's sides, by number. Side `n` faces side `n ^ 1`.
+SIDES_OF: dict[str, set[int]] = {}
+for number, side in enumerate(_SIDES):
+    for word in side:
+        SIDES_OF.setdefault(word, set()).add(number)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from redraft_labeler.contrasts import SIDES_OF
+
 TAGS = ("noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition")
 TAGS += ("conjunction", "modal", "auxiliary", "number", "punctuation")
 
@@ -23,6 +25,7 @@ _CLOSED_CLASSES = {
     "auxiliary": "be am is are was were been being have has had having do does did",
 }
 _CLOSED = {word: tag for tag, found in _CLOSED_CLASSES.items() for word in found.split()}
+_LONGEST_WORD = 40
 _OPEN = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 # An ending, what it stands for in the base form, and the parts of speech that take it.
 _ENDINGS = (
@@ -46,21 +49,30 @@ class Tables(msgspec.Struct):
 
 class Word(NamedTuple):
     known: bool
-    tag: str
     bases: frozenset[str]
     senses: frozenset[str]
     kindred: frozenset[str]
     opposites: frozenset[str]
+    # The sides of our own contrasts that it is on, and those that they face.
+    sides: frozenset[int]
+    facing: frozenset[int]
 
 
 class Lexicon:
     def __init__(self, content: bytes) -> None:
         self.tables = msgspec.msgpack.decode(content, type=Tables)
-        self.look_up = lru_cache(maxsize=20_000)(self._look_up)
-        self.tag = lru_cache(maxsize=50_000)(self._tag)
+        self._words = lru_cache(maxsize=10_000)(self._look_up)
+        self._tags = lru_cache(maxsize=50_000)(self._tag)
+
+    def tag(self, token: str) -> str:
+        """A token's commonest part of speech, whatever its context."""
+        return self._tags(token[:_LONGEST_WORD])
+
+    def look_up(self, word: str) -> Word:
+        """`word` is in lower case."""
+        return self._words(word[:_LONGEST_WORD])
 
     def _tag(self, token: str) -> str:
-        """A token's commonest part of speech, whatever its context."""
         if not token[0].isalpha():
             return "number" if token[0].isdigit() else "punctuation"
         word = token.lower().partition("'")[0]
@@ -72,7 +84,6 @@ class Lexicon:
         return _OPEN[readings[0][1]]
 
     def _look_up(self, word: str) -> Word:
-        """`word` is in lower case."""
         head = word.partition("'")[0]
         bases = {base for base, _ in self._readings(head)}
         fields = [self.tables.entries[base].split("|") for base in bases]
@@ -80,7 +91,10 @@ class Lexicon:
             frozenset(sense for field in fields for sense in field[k].split()) for k in (1, 2, 3)
         )
         known = bool(bases) or head in _CLOSED or not head.isalpha() or word.endswith("n't")
-        return Word(known, self._tag(word), frozenset({head, *bases}), senses, kindred, opposites)
+        forms = frozenset({head, *bases})
+        sides = frozenset(side for form in forms for side in SIDES_OF.get(form, ()))
+        facing = frozenset(side ^ 1 for side in sides)
+        return Word(known, forms, senses, kindred, opposites, sides, facing)
 
     def _readings(self, word: str) -> list[tuple[str, str]]:
         """Each base form that `word` may come from, with its part of speech; likeliest first."""

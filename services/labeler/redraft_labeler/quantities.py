@@ -22,7 +22,7 @@ _VALUES: dict[str, float] = {
     "quarters": 0.25,
 }
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_SCALES |= {"trillion": 1e12}
+_SCALES |= {"trillion": 1e12, "percent": 0.01}
 _UNITS = """second/sec minute/min hour/hr/hourly day/daily week/weekly month/monthly
 year/yr/yearly/annually/annual semester decade century/centurie dollar/buck cent euro
 pound/lb ounce/oz gram kilogram/kg ton/tonne inch/inche foot/feet/ft yard mile meter/metre

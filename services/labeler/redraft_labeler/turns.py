@@ -4,13 +4,13 @@ Corpora hold too few added "not"s and changed numbers for a model to learn them,
 who sees one called polish stops trusting the rest.
 """
 
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from redraft_core.words import FUNCTION_WORDS
-from redraft_labeler.contrasts import CONTRASTS
+from redraft_core.words import FUNCTION_WORDS, words
 from redraft_labeler.diff import hunks
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.quantities import VAGUE, is_quantity, quantities, unit
@@ -22,6 +22,7 @@ _NEGATIONS = frozenset(
     | {"hardly", "barely", "scarcely", "rarely", "seldom", "noone"}
     | {"lack", "lacks", "lacked", "lacking"}
 )
+_GRAMMAR = FUNCTION_WORDS | _NEGATIONS
 # These negate nothing.
 _IDIOMS = frozenset({"not only", "not just", "or not", "no matter", "no doubt", "without doubt"})
 _NEGATED = "do does did is are was were has have had could should would must need"
@@ -30,7 +31,11 @@ _SPELLED_OUT = {
     **{word: ["can", "not"] for word in ("can't", "cant", "cannot")},
     **{word: ["will", "not"] for word in ("won't", "wont")},
     **{word: ["is", "not"] for word in ("ain't", "aint")},
+    "unable": ["not", "can"],
+    "able": ["can"],
 }
+_SIGNS = {"%": "percent", "$": "dollars", "&": "and", "°": "degrees"}
+_AFTER_NOT = frozenset({"any", "anything", "anybody", "anyone", "anywhere", "ever", "a", "either"})
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "mis", "anti")
 _SOUND_ALIKES = [
     frozenset(group.split("/"))
@@ -72,20 +77,20 @@ class Change(NamedTuple):
         return 0 if leftover or flipped or self.renumbered or not small else -1
 
 
-def describe(lexicon: Lexicon, old_words: list[str], new_words: list[str]) -> Change:
-    old, new = _spell_out(old_words), _spell_out(new_words)
+def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> Change:
+    old, new = _spell_out(old_tokens), _spell_out(new_tokens)
+    negated = "not" in old and "not" in new
     removed, inserted, slips = [], [], 0
     for hunk in hunks(old, new):
         gone, come = old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
-        if _is_slip(lexicon, gone, come):
+        if _is_slip(lexicon, gone, come) or (negated and _is_double_negative(gone, come)):
             slips += 1
         else:
             removed += gone
             inserted += come
-    for word in {*removed} & {*inserted}:
-        while word in removed and word in inserted:
-            removed.remove(word)
-            inserted.remove(word)
+    if not {*removed}.isdisjoint(inserted):
+        before, after = Counter(removed), Counter(inserted)
+        removed, inserted = [*(before - after).elements()], [*(after - before).elements()]
     lost, gained = _meaningful(removed), _meaningful(inserted)
     counts = dict.fromkeys(("respelled", "inflected", "synonyms", "opposites"), 0)
     # Comparing all with all is for edits, not for two unrelated run-ons.
@@ -105,14 +110,21 @@ def describe(lexicon: Lexicon, old_words: list[str], new_words: list[str]) -> Ch
     )
 
 
-def _spell_out(words: list[str]) -> list[str]:
-    return [part for word in words for part in _SPELLED_OUT.get(word, (word,))]
+def _spell_out(tokens: list[str]) -> list[str]:
+    found = words([_SIGNS.get(token, token) for token in tokens])
+    return [part for word in found for part in _SPELLED_OUT.get(word, (word,))]
 
 
-def _meaningful(words: list[str]) -> list[str]:
-    return [
-        w for w in words if w not in FUNCTION_WORDS and w not in _NEGATIONS and not is_quantity(w)
-    ]
+def _is_double_negative(gone: list[str], come: list[str]) -> bool:
+    """Beside a "not", "nothing" and "anything" say the same."""
+    changed = {*gone, *come}
+    return (
+        bool(gone and come and changed & _NEGATIONS and changed & _AFTER_NOT) and len(changed) == 2
+    )
+
+
+def _meaningful(changed: list[str]) -> list[str]:
+    return [word for word in changed if word not in _GRAMMAR and not is_quantity(word)]
 
 
 def _is_slip(lexicon: Lexicon, gone: list[str], come: list[str]) -> bool:
@@ -133,7 +145,7 @@ def _misspells(lexicon: Lexicon, a: str, b: str) -> bool:
 
 
 def _prefixed(a: str, b: str) -> bool:
-    short, long = sorted((a, b), key=len)
+    short, long = (a, b) if len(a) < len(b) else (b, a)
     if len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _PREFIXES:
         return True
     return long.endswith("less") and short.removesuffix("ful") == long.removesuffix("less")
@@ -157,12 +169,9 @@ def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
         # "Never" for "always" is one negation, counted as such.
         return None
     x, y = lexicon.look_up(a), lexicon.look_up(b)
-    if any(
-        (x.bases & one and y.bases & other) or (x.bases & other and y.bases & one)
-        for one, other in CONTRASTS
-    ):
+    if x.sides & y.facing:
         return "opposites"
-    if x.bases & y.bases:
+    if x.bases & y.bases or (unit(a) and unit(a) == unit(b)):
         return "inflected"
     if a in FUNCTION_WORDS and b in FUNCTION_WORDS:
         return None

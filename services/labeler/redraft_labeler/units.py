@@ -5,7 +5,6 @@ import numpy as np
 from redraft_core.handoff import Aligned, Labelled, Unit
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Part
-from redraft_core.words import words
 from redraft_labeler.cues import Cues
 from redraft_labeler.diff import edits, hunks
 from redraft_labeler.features import Lattice
@@ -38,7 +37,7 @@ def write_units(aligned: Aligned, lattice: Lattice, groups: list[Group]) -> Labe
             rows.append(cues.of_sentence(group))
             continue
         changed = hunks(old_tokens, new_tokens)
-        change = describe(old.lexicon, words(old_tokens), words(new_tokens))
+        change = describe(old.lexicon, old_tokens, new_tokens)
         old_span = old.span(group.old[0], group.old[-1])
         new_span = new.span(group.new[0], group.new[-1])
         unit.operation = "move" if group.moved else "modify"
