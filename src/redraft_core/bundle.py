@@ -56,18 +56,6 @@ class Model(Protocol):
     def read(self, name: str) -> bytes: ...
 
 
-class Files:
-    """Trained files that are not a bundle yet."""
-
-    id = "unsaved"
-
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.files = files
-
-    def read(self, name: str) -> bytes:
-        return self.files[name]
-
-
 class Bundle:
     """Opening reads the manifest alone. Each file is checked against it when it is read."""
 

@@ -61,5 +61,6 @@ def fit_perceptrons(
             for member in range(members)
         ]
     first = np.hstack([m.coefs_[0] for m in models]), np.hstack([m.intercepts_[0] for m in models])
-    second = np.vstack([m.coefs_[1] for m in models]), sum(m.intercepts_[1] for m in models)
-    return Net([_on_raw_rows(*first, mean, spread), (second[0] / members, second[1] / members)])
+    weights = np.vstack([model.coefs_[1] for model in models]) / members
+    bias = np.mean([model.intercepts_[1] for model in models], 0)
+    return Net([_on_raw_rows(*first, mean, spread), (weights, bias)])

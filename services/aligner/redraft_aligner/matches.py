@@ -70,7 +70,7 @@ class Matches:
 
     def _band(self) -> set[Link]:
         """The cells that follow, precede or lie between neighbouring landmarks."""
-        cells = set()
+        cells: set[Link] = set()
         for (top, left), (bottom, right) in pairwise(self.landmarks):
             rows, columns = bottom - top, right - left
             for i in range(top + 1, bottom):

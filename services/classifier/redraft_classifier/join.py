@@ -58,7 +58,7 @@ def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) 
 
 
 def pick(leanings: list[float], found: Floats) -> NDArray[np.intp]:
-    """Content or surface as is likelier; then, leaning, one of the five, and a purpose within it."""
+    """Content or surface as is likelier; then, leaning, one of the five and a purpose in it."""
     is_surface = found @ _SURFACE > 0.5
     leant = found * np.exp(leanings) * (is_surface[:, None] == _SURFACE)
     coarse = _SAME_FIVE[(leant @ _SAME_FIVE).argmax(1)]

@@ -27,8 +27,7 @@ class Tagged(NamedTuple):
 class Tagger:
     def __init__(self, tokenizer: bytes) -> None:
         self.tokenizer = Tokenizer.from_buffer(tokenizer)
-        self.start = self.tokenizer.token_to_id("[CLS]")
-        self.mask = self.tokenizer.token_to_id("[MASK]")
+        self.start, self.mask = self._split_word("[CLS] [MASK]")
         self._word = lru_cache(maxsize=50_000)(self._split_word)
 
     def _split_word(self, word: str) -> list[int]:

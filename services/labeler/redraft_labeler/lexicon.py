@@ -7,8 +7,8 @@ import msgspec
 
 from redraft_labeler.contrasts import SIDES_OF
 
-TAGS = ("noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition")
-TAGS += ("conjunction", "modal", "auxiliary", "number", "punctuation")
+TAGS = ["noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition"]
+TAGS += ["conjunction", "modal", "auxiliary", "number", "punctuation"]
 
 _CLOSED_CLASSES = {
     "pronoun": """i me my mine myself you your yours yourself yourselves he him his himself she her

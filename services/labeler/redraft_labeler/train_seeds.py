@@ -88,7 +88,7 @@ def export_lstm(model: SeedLstm) -> bytes:
         node("Squeeze", ["next_hidden", "first"], ["summary"]),
         node("Gemm", ["summary", "output_weights", "output_bias"], ["logits"], transB=1),
     ]
-    floats, memory = TensorProto.FLOAT, [1, "seeds", UNITS]
+    floats, memory = TensorProto.FLOAT, (1, "seeds", UNITS)
     inputs = [
         declare("attributes", TensorProto.INT64, ["seeds", "most"]),
         declare("measures", floats, ["seeds", len(MEASURES)]),

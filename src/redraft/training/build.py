@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from redraft.training.contents import Contents
 from redraft.training.corpus import CORPORA, SOURCES, Corpus
 from redraft.training.teaching import labelled_as_gold, teach
 from redraft_aligner.stage import SCORER_FILE, align
@@ -19,7 +20,7 @@ from redraft_classifier.stage import CUES_FILE, ENCODER_FILE, JOIN_FILE, TOKENIZ
 from redraft_classifier.tagging import Tagger
 from redraft_classifier.train import Example, Schedule, fine_tune
 from redraft_classifier.train_join import fit_join, train_cue_net
-from redraft_core.bundle import Files, Source
+from redraft_core.bundle import Model, Source
 from redraft_core.gold import REAL, GoldPair, GoldRevision
 from redraft_core.handoff import Labelled
 from redraft_core.net import Floats, Net
@@ -75,7 +76,7 @@ def build(
         report(f"Training on half {half + 1} of the writers")
         seen = [pair for pair in corpus.pairs if half_of[pair.corpus, pair.writer] == half]
         unseen = [p for p in corpus.pairs if p.corpus == REAL and half_of[REAL, p.writer] != half]
-        files = Files(train_models(Corpus(seen, corpus.lexicon), recipe))
+        files = Contents(train_models(Corpus(seen, corpus.lexicon), recipe), [])
         labelled, truth = _label(files, unseen)
         trial.items += labelled
         trial.opinions += _opinions(files, labelled).tolist()
@@ -137,7 +138,7 @@ def _train_classifier(
     }
 
 
-def _label(files: Files, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], list[list[Purpose]]]:
+def _label(files: Model, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], list[list[Purpose]]]:
     """The labeler's output, and each change's gold purposes: none if gold aligns it otherwise."""
     scorer = Net.decode(files.read(SCORER_FILE))
     aligned = [align(scorer, Pair(p.id, p.old, p.new), *gold_sentences(p)) for p in pairs]
@@ -150,7 +151,7 @@ def _label(files: Files, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], lis
     return labelled, gold
 
 
-def _opinions(files: Files, items: Sequence[Labelled]) -> Floats:
+def _opinions(files: Model, items: Sequence[Labelled]) -> Floats:
     tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
     encoded = encoder([tagger.unit(item.pair, u) for u in changed_units(item)] for item in items)
     return opinions(Changes(items), encoded.logits, Net.decode(files.read(CUES_FILE)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from redraft.experiments.markdown import markdown
 from redraft.experiments.purposes.folds import Fold, compare_all, raw_pairs
+from redraft.experiments.purposes.scoring import Compared
 from redraft.experiments.purposes.tables import HEADLINES, headlines
 from redraft.pipeline import Pipeline
 from redraft.training.teaching import teach
@@ -80,7 +81,7 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
 
 
 def ablation_table(folds: Sequence[Fold]) -> str:
-    compared, seconds = defaultdict(list), defaultdict[str, float](float)
+    compared, seconds = defaultdict[str, list[Compared]](list), defaultdict[str, float](float)
     for fold in folds:
         test = [pair for pair in fold.test if pair.corpus == REAL]
         for name, pipeline in _variants(fold):

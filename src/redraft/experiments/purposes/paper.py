@@ -109,7 +109,8 @@ def _test(
     models: _Models, system: str, size: int, scorer: Net, lexicon: Lexicon, pair: GoldPair
 ) -> tuple[Compared, list[int]]:
     aligned = align(scorer, Pair(pair.id, pair.old, pair.new), *gold_sentences(pair))
-    lattice, guessed, generations = Lattice(lexicon, aligned, scored=False), [], []
+    lattice, generations = Lattice(lexicon, aligned, scored=False), []
+    guessed: list[Guess] = []
     for block in aligned.blocks:
         labels, taken = _label(models, system, lattice, block)
         guessed += _guesses(aligned, block, labels, size)
@@ -119,7 +120,7 @@ def _test(
 
 def paper_table(corpus: Corpus, folds: int, report: Callable[[str], None]) -> str:
     lexicon = Lexicon(corpus.lexicon)
-    figures, generations = defaultdict(list), defaultdict(list)
+    figures, generations = defaultdict(list), defaultdict[tuple[int, str], list[int]](list)
     for fold in range(folds):
         report(f"Fold {fold + 1} of {folds}")
         training = [pair for pair in corpus.pairs if pair.fold % folds != fold]

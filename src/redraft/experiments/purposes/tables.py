@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+import numpy as np
+
 from redraft.experiments.markdown import markdown
 from redraft.experiments.purposes.scoring import Compared, Tally, alignment, calibration_error
-from redraft.experiments.statistics import bootstrap
+from redraft.experiments.statistics import Statistic, bootstrap
 from redraft_core.net import Floats
 
 HEADLINES = ["Alignment", "f1_2", "f1_5", "f1_9"]
 
 
+def _headlines(compared: Sequence[Compared]) -> list[Statistic]:
+    return [partial(alignment, compared), *(Tally(compared, size).macro_f1 for size in (2, 5, 9))]
+
+
 def headlines(compared: Sequence[Compared]) -> list[str]:
-    figures = [alignment(compared), *(Tally(compared, size).macro_f1() for size in (2, 5, 9))]
-    return [f"{figure:.3f}" for figure in figures]
+    return [f"{statistic(np.ones(len(compared))):.3f}" for statistic in _headlines(compared)]
 
 
 def by_corpus(compared: Sequence[Compared]) -> str:
@@ -23,8 +28,7 @@ def by_corpus(compared: Sequence[Compared]) -> str:
         sorted(compared, key=lambda c: c.pair.corpus), lambda c: c.pair.corpus
     ):
         pairs = list(group)
-        statistics = [partial(alignment, pairs), *(Tally(pairs, n).macro_f1 for n in (2, 5, 9))]
-        estimates = [bootstrap(statistic, _writers(pairs)) for statistic in statistics]
+        estimates = [bootstrap(statistic, _writers(pairs)) for statistic in _headlines(pairs)]
         rows.append([corpus, len(pairs), *estimates, f"{calibration_error(pairs):.3f}"])
     return markdown(["Corpus", "Pairs", *HEADLINES, "Calibration error"], rows)
 
