@@ -127,3 +127,14 @@ def test_an_unusable_sheet_is_refused_with_its_cause(exported, train, tmp_path, 
 )
 def test_a_gain_counts_only_beyond_its_interval(gain, finding):
     assert finding in summary([Figure("purpose", "accuracy", 0.5, 0.5 + gain.value, gain)])
+
+
+def test_a_sheet_is_a_corpus_for_the_papers_regimes(exported, tmp_path, monkeypatch):
+    monkeypatch.setattr("redraft.experiments.desirability.study.synonyms", lambda _: toy.SYNONYMS)
+    sheet = write_csv(tmp_path / "sheet.csv", corrected(exported))
+    college = toy.save_college(tmp_path, toy.corpus("college", 16))
+    corpora = ["--labels", sheet, "--college", college, "--encoder", toy.save_encoder(tmp_path)]
+    sizes = ["--examples", 16, "--epochs", 1, "--units", 4, "--folds", 2, "--seeds", 1]
+    printed = redraft("evaluate", "regimes", "--by", "writer", *corpora, *sizes).stdout
+    assert printed.count("| MTL |") == 3  # Only the college corpus has an extrinsic table too.
+    assert "| TL from college |" in printed and f"| TL from {sheet} |" in printed
