@@ -15,7 +15,7 @@ from alembic.util import CommandError
 
 from redraft_core.errors import SetupError
 from redraft_jobs.errors import Unavailable
-from redraft_jobs.settings import Settings
+from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.tables import SQLITE_PAGE_BYTES
 
 WAIT_AT_START_SECONDS = 15
@@ -167,6 +167,7 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         connection.executescript(f"""
             PRAGMA page_size = {SQLITE_PAGE_BYTES};
             PRAGMA journal_mode = WAL;
+            PRAGMA journal_size_limit = {64 * MEBIBYTE};
             PRAGMA synchronous = FULL;
             PRAGMA foreign_keys = ON;
             PRAGMA secure_delete = ON;

@@ -40,12 +40,18 @@ def our_pairs():
     return [Pair(pair.id, pair.old, pair.new) for pair in many_topics()]
 
 
+def restart_redis(process, url):
+    process.kill()
+    process.start()
+    wait_until(lambda: is_listening(urlsplit(url).port), "Redis")
+
+
 class FaultRun:
     def __init__(self, deployment, redis, postgres):
         self.deployment = deployment
         self.postgres = postgres
-        redis_process, self.broker_url = redis
-        self.processes = {"redis": redis_process, **deployment.start_all()}
+        self.redis = redis
+        self.processes = deployment.start_all()
         self.client = deployment.client("school")
         self.chance = random.Random(0)
 
@@ -89,15 +95,15 @@ class FaultRun:
             time.sleep(2)
             self.postgres.start()
         elif fault == "flush":
-            with Redis.from_url(self.broker_url) as connection:
+            with Redis.from_url(self.redis[1]) as connection:
                 connection.flushall()
+        elif fault == "redis":
+            restart_redis(*self.redis)
         else:
             self.processes[fault].kill()
         interrupted = self._in_hand(STAGE_NAMES)
         if fault in self.processes:
             self.processes[fault].start()
-        if fault == "redis":
-            wait_until(lambda: is_listening(urlsplit(self.broker_url).port), "Redis")
         self.deployment.wait_for({})
         wait_until(lambda: not interrupted & self._in_hand(STAGE_NAMES), "the chunks in hand")
         done = self._done()

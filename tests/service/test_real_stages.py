@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 from contextlib import closing
+from itertools import cycle, takewhile
 
 import msgspec
 import psutil
@@ -13,6 +14,7 @@ from google.protobuf.json_format import MessageToDict
 from redraft import Client, Record
 from redraft.benchmarks.service_processes import REDRAFT, Deployment, wait_until
 from redraft.pipeline import shared_pipeline
+from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
 from redraft_proto.v1 import gateway_pb2, records_pb2
 from tests.service.faults import EACH_FAULT_ONCE, FaultRun, our_pairs
@@ -59,7 +61,11 @@ def assert_same_everywhere(deployment, pairs):
 def test_every_interface_gives_the_same_records(deploy):
     deployment = deploy()
     deployment.start_all()
-    assert_same_everywhere(deployment, our_pairs()[:20])
+    pairs = our_pairs()
+    long = Pair("long", "", "")
+    for pair in takewhile(lambda _: len(long.old.split()) <= 20_000, cycle(pairs)):
+        long.old, long.new = f"{long.old}{pair.old}\n\n", f"{long.new}{pair.new}\n\n"
+    assert_same_everywhere(deployment, [*pairs[:20], long])
 
 
 def test_no_fault_loses_doubles_or_changes_a_result(deploy, redis, postgres):

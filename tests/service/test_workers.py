@@ -13,6 +13,7 @@ from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
 from redraft_jobs.tables import chunks
 from redraft_jobs.worker import Worker
+from tests.service.faults import restart_redis
 from tests.service.toys import Toy, command, make_pairs, toys
 from tests.service.toys import __file__ as toys_file
 
@@ -108,7 +109,7 @@ def test_a_worker_that_loses_its_gpu_exits_and_fails_no_pair(open_site):
     assert site.codes(batch_id) == [None]
 
 
-def test_celery_alone_carries_a_batch_when_workers_never_poll(deploy):
+def test_celery_alone_carries_batches_also_after_redis_restarts(deploy, redis):
     deployment = deploy()
     deployment.start_gateway()
     for stage in STAGE_NAMES:
@@ -120,6 +121,8 @@ def test_celery_alone_carries_a_batch_when_workers_never_poll(deploy):
         deployment.start(stage, [sys.executable, "-c", never_polling, stage, 0])
     deployment.wait_for(dict.fromkeys(STAGE_NAMES, 1))
     client = deployment.client("school")
-    for count in (1, 400):
-        batch = client.wait(client.submit(make_pairs(count))["id"], timeout=60)
-        assert batch["counts"]["succeeded"] == count
+    client.wait(client.submit(make_pairs(400))["id"], timeout=60)
+
+    restart_redis(*redis)
+    client.wait(client.submit(make_pairs(1))["id"], timeout=60)
+    assert [batch["counts"]["succeeded"] for batch in client.batches()] == [1, 400]

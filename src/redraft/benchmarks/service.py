@@ -14,7 +14,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from redraft.benchmarks.service_processes import Deployment, running_redis, wait_until
-from redraft.parallel import analyze_stream
+from redraft.parallel import analyze_stream, usable_cores
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Failure, Outcome, Pair
 from redraft_core.stage import STAGE_NAMES, StageName
@@ -37,20 +37,28 @@ def measure_batch(pairs: Sequence[Pair], count: int = 1000) -> Figures:
     Neither side's start-up is counted. Memory is each process's peak.
     """
     batch = repeated(pairs, count)
-    outcomes = analyze_stream(batch[: 4 * CHUNK_PAIRS] + batch)
-    _rate(islice(outcomes, 4 * CHUNK_PAIRS))
+    warm_up = repeated(pairs, 2 * CHUNK_PAIRS * usable_cores())
+    outcomes = analyze_stream(warm_up + batch)
+    _rate(islice(outcomes, len(warm_up)))
     in_process = _rate(outcomes)
     with _deployment() as deployment:
         processes = deployment.start_all()
         client = deployment.client("benchmark")
         _rate(client.analyze_stream(batch[:CHUNK_PAIRS]))
+        before = {name: process.cpu_seconds for name, process in processes.items()}
         served = _rate(client.analyze_stream(batch))
-        memory = {f"{name}_peak_mb": p.peak_bytes / 1e6 for name, p in processes.items()}
+        costs: Figures = {}
+        for name, process in processes.items():
+            costs[f"{name}_cpu_ms_a_pair"] = (process.cpu_seconds - before[name]) * 1000 / count
+            costs[f"{name}_peak_mb"] = process.peak_bytes / 1e6
+        deployment.ledger.scrub()
+        stored = Path(str(deployment.ledger.engine.url.database)).stat().st_size
+        costs["ledger_kb_a_pair"] = stored / 1000 / (count + CHUNK_PAIRS)
     return {
         "in_process_pairs_per_second": in_process,
         "service_pairs_per_second": served,
         "share_of_in_process": served / in_process,
-        **memory,
+        **costs,
     }
 
 
