@@ -7,7 +7,7 @@ from redraft.pipeline import shared_pipeline
 from redraft.training.teaching import teach
 from redraft_core.purposes import SCHEMES
 from redraft_labeler.crf import Crf
-from redraft_labeler.search import BlockSearch
+from redraft_labeler.search import BlockSearch, JointSearch
 from redraft_labeler.seeds import UNITS, Sampler
 from redraft_labeler.sequence import reach
 from redraft_labeler.train import as_items, export_crf, fit_crf
@@ -41,27 +41,25 @@ def test_our_decoder_agrees_with_crfsuites(crfsuite, taught):
     crf = Crf(export_crf(crfsuite))
     for walk in taught[0].walks(SCHEMES[3]):
         items = as_items(walk.features)
-        ours = crf.decode(np.array([crf.score(features) for features in walk.features]))
+        scores = np.array([crf.score(features) for features in walk.features])
+        (labels, best), (ours, total) = crf.viterbi(scores), crf.marginals(scores)
         theirs = crfsuite.predict_single(items)
-        assert [crf.labels[label] for label in ours.labels] == theirs
-        assert np.exp(ours.log_probability) == pytest.approx(
-            crfsuite.tagger_.probability(theirs), abs=1e-3
-        )
+        assert [crf.labels[label] for label in labels] == theirs
+        assert np.exp(best - total) == pytest.approx(crfsuite.tagger_.probability(theirs), abs=1e-3)
         marginals = [
             [step[label] for label in crf.labels]
             for step in crfsuite.predict_marginals_single(items)
         ]
-        assert np.allclose(ours.marginals, marginals, atol=1e-3)
+        assert np.allclose(ours, marginals, atol=1e-3)
 
 
-def test_mutation_mends_a_seed_that_broke_a_pair_apart(crfsuite, taught):
+@pytest.mark.parametrize("search", [BlockSearch, JointSearch])
+def test_mutation_mends_a_seed_that_broke_a_pair_apart(crfsuite, taught, search):
     crf, mended = Crf(export_crf(crfsuite)), []
     for pair in taught[:5]:
         for block in pair.aligned.blocks:
             if "M" in block.path:
-                settled = BlockSearch(crf, pair.lattice, block).run(
-                    [block.path.replace("M", "DA", 1)]
-                )
+                settled = search(crf, pair.lattice, block).run([block.path.replace("M", "DA", 1)])
                 assert reach(settled.path) == reach(block.path)
                 mended.append(settled.path.count("M") == block.path.count("M"))
     assert np.mean(mended) > 0.7

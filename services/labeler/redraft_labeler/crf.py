@@ -4,15 +4,13 @@ CRFsuite's own tagger cannot hold operations fixed, and would add up every step'
 for each mutant. Here a pair of cursors is scored once, whichever candidates pass through it.
 """
 
-from typing import NamedTuple
-
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from redraft_core.net import Floats
+from redraft_core.purposes import PURPOSES
 from redraft_labeler.features import MEASURES, Features
-from redraft_labeler.sequence import MOVES, NOCHANGE, purpose_of, step_of
+from redraft_labeler.sequence import NOCHANGE, STEPS, purpose_of, step_of
 
 FORBIDDEN = -200.0
 
@@ -26,12 +24,6 @@ class Weights(msgspec.Struct):
     transitions: bytes
 
 
-class Decoding(NamedTuple):
-    labels: list[int]
-    log_probability: float
-    marginals: Floats
-
-
 class Crf:
     def __init__(self, content: bytes) -> None:
         weights = msgspec.msgpack.decode(content, type=Weights)
@@ -42,9 +34,9 @@ class Crf:
         self.transitions = np.frombuffer(weights.transitions, "<f4").reshape(shape).astype(float)
         self._transition_odds = np.exp(self.transitions)
         self.steps = [step_of(label) for label in self.labels]
-        self.takes: dict[str, NDArray[np.bool_]] = {
-            step: np.array(self.steps) == step for step in MOVES
-        }
+        # For each of `STEPS`, and for each purpose, the labels that have it.
+        self.takes = np.array(list(STEPS))[:, None] == np.array(self.steps)
+        self.means = np.array(PURPOSES)[:, None] == np.array([*map(purpose_of, self.labels)])
         self.unchanged = np.array([purpose_of(label) == NOCHANGE for label in self.labels])
 
     def score(self, features: Features) -> Floats:
@@ -53,26 +45,25 @@ class Crf:
         rows = [*filter(None, map(self.rows.get, names))]
         return self.states.take(rows, 0).sum(0) + features.measures @ self.states[: len(MEASURES)]
 
-    def decode(self, scores: Floats) -> Decoding:
-        """The likeliest labels for a sequence of steps' scores."""
-        scores = scores - scores.max(1, keepdims=True)
-        marginals, log_total = self._forward_backward(scores)
+    def viterbi(self, scores: Floats) -> tuple[list[int], float]:
+        """The likeliest labels for a sequence of steps' scores, and their total score."""
         best, trails = scores[0], []
         for row in scores[1:]:
-            ways = best[:, None] + self.transitions
-            trails.append(ways)
-            best = ways.max(0) + row
+            trails.append(best[:, None] + self.transitions)
+            best = trails[-1].max(0) + row
         labels = [int(best.argmax())]
         for ways in reversed(trails):
             labels.append(int(ways[:, labels[-1]].argmax()))
-        return Decoding(labels[::-1], float(best[labels[0]]) - log_total, marginals)
+        return labels[::-1], float(best.max())
 
-    def _forward_backward(self, scores: Floats) -> tuple[Floats, float]:
+    def marginals(self, scores: Floats) -> tuple[Floats, float]:
+        """Each label's probability at each step, and the log of all labellings' summed odds."""
+        peaks = scores.max(1, keepdims=True)
         # Blocks are short, so float64 needs no rescaling on the way.
-        odds = np.exp(scores)
+        odds = np.exp(scores - peaks)
         forward, backward = odds.copy(), np.ones_like(odds)
         for t in range(1, len(odds)):
             forward[t] *= forward[t - 1] @ self._transition_odds
             backward[-t - 1] = self._transition_odds @ (odds[-t] * backward[-t])
         total = forward[-1].sum()
-        return forward * backward / total, float(np.log(total))
+        return forward * backward / total, float(np.log(total) + peaks.sum())

@@ -1,6 +1,7 @@
 """The CRF's features at two cursors. They never see a candidate's operation."""
 
-import math
+from bisect import bisect_right
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ MEASURES = [
 ]
 _PUNCTUATION = TAGS.index("punctuation")
 _NO_MATCH = -7.0
+_LIKENESS = (-0.75, -0.7, -0.65, -0.6, -0.55, -0.5, -0.4, -0.3, -0.2, -0.1, 0)
+_ODDS = (-4, -2, -1, 0, 1, 2, 4)
+_SIZES = (1, 2, 4, 7, 12, 20, 32)
 
 
 class Features(NamedTuple):
@@ -51,10 +55,13 @@ class Lattice:
         self._deleted = {at[0] for step, at in first if step == "D"}
         self._added = {at[1] for step, at in first if step == "A"}
         self._sentences: dict[tuple[str, int], list[str]] = {}
-        self._likeness: dict[Cursors, list[str]] = {}
+        self._distances: dict[Cursors, float] = {}
 
     def identical(self, at: Cursors) -> bool:
         return self.old.tokens[at[0]] == self.new.tokens[at[1]]
+
+    def odds_at(self, at: Cursors) -> float:
+        return self.odds.get(at, _NO_MATCH)
 
     def features(self, at: Cursors, end: Cursors) -> Features:
         """`end` is where the block's cursors stop."""
@@ -68,7 +75,7 @@ class Lattice:
             [("here", i, j), ("skip-new", i, j + 1), ("skip-old", i + 1, j)], 2
         ):
             if a < end[0] and b < end[1]:
-                both += [name + feature for feature in self._compare((a, b))]
+                both += self._compare(name, (a, b))
                 measures[row] = abs(old_tags[a] - new_tags[b])
             else:
                 both.append(name + ":outside")
@@ -89,7 +96,7 @@ class Lattice:
             paragraph, body = essay.paragraphs[index], essay.body
             found = [
                 f"index={min(index - paragraph.start, 6)}",
-                f"length={_size(len(essay.words[index]))}",
+                *_above("length", len(essay.words[index]), _SIZES[3:]),
             ]
             places = {
                 "opens-paragraph": index == paragraph.start,
@@ -104,27 +111,35 @@ class Lattice:
             self._sentences[side, index] = [f"{side}:{feature}" for feature in found]
         return self._sentences[side, index]
 
-    def _compare(self, at: Cursors) -> list[str]:
-        if at not in self._likeness:
+    def _compare(self, name: str, at: Cursors) -> list[str]:
+        if at not in self._distances:
             old, new = self.old.spelled[at[0]], self.new.spelled[at[1]]
-            distance = Levenshtein.normalized_distance(old, new)
-            self._likeness[at] = [f":distance={math.ceil(12 * math.sqrt(distance))}"]
-            if self.scored:
-                odds = self.odds.get(at, _NO_MATCH)
-                self._likeness[at] += [
-                    f":odds>{bar}" for bar in (-4, -2, -1, 0, 1, 2, 4) if odds > bar
-                ]
-        return self._likeness[at]
+            self._distances[at] = Levenshtein.normalized_distance(old, new)
+        found = _above(f"{name}:likeness", -self._distances[at], _LIKENESS)
+        if self.scored:
+            return found + _above(f"{name}:odds", self.odds_at(at), _ODDS)
+        return found
 
     def _differences(self, at: Cursors, punctuation: int) -> list[str]:
         old, new = self.old.words[at[0]], self.new.words[at[1]]
-        found = [f"growth={_size(len(new) - len(old))}", f"punctuation={min(punctuation, 3)}"]
-        if self.scored and self.odds.get(at, _NO_MATCH) > -2:
+        found = [
+            f"punctuation={min(punctuation, 3)}",
+            *_above("longer", len(new) - len(old), _SIZES),
+            *_above("shorter", len(old) - len(new), _SIZES),
+        ]
+        if self.scored and self.odds_at(at) > -2:
             removed, inserted = sorted({*old} - {*new}), sorted({*new} - {*old})
-            found += [f"removed={_size(len(removed))}", f"inserted={_size(len(inserted))}"]
+            found += _above("removed", len(removed), _SIZES)
+            found += _above("inserted", len(inserted), _SIZES)
             found += ["changed=" + word for word in removed + inserted]
         return found
 
 
-def _size(count: int) -> int:
-    return int(math.copysign(round(2 * math.log1p(abs(count))), count))
+def _above(name: str, value: float, bars: tuple[float, ...]) -> list[str]:
+    """A feature for each bar that the value reaches, so that near values share their evidence."""
+    return _bar_names(name, bars)[: bisect_right(bars, value)]
+
+
+@cache
+def _bar_names(name: str, bars: tuple[float, ...]) -> list[str]:
+    return [f"{name}>={bar}" for bar in bars]

@@ -7,9 +7,9 @@ import numpy as np
 
 from redraft_core.handoff import Block
 from redraft_core.net import Floats
-from redraft_labeler.crf import FORBIDDEN, Crf, Decoding
+from redraft_labeler.crf import FORBIDDEN, Crf
 from redraft_labeler.features import Lattice
-from redraft_labeler.sequence import MOVES, Cursors, cursors, mutate, reach
+from redraft_labeler.sequence import STEPS, Cursors, cursors, mutate, reach
 
 # Only a block that the CRF finds senseless gets near this; it keeps the time a block bounded.
 MOST_CANDIDATES = 60
@@ -17,19 +17,30 @@ MOST_CANDIDATES = 60
 
 class Candidate(NamedTuple):
     path: str
-    decoding: Decoding
-    # The path that its labels spell, and the places where that differs.
-    labelled_path: str
-    collisions: list[int]
+    # The path that the CRF's labels spell, how likely it finds them, and its least likely step.
+    labelled: str
+    log_probability: float
+    weakest: int
+    # A row a step: the probability of each of `STEPS`.
+    operations: Floats
+
+    @property
+    def collisions(self) -> list[int]:
+        return [k for k, step in enumerate(self.path) if step != self.labelled[k]]
 
 
 class Settled(NamedTuple):
     path: str
-    decoding: Decoding
     generations: int
 
 
 class BlockSearch:
+    """Judges a candidate by its operations, with the purposes summed out, and the aligner's odds.
+
+    The paper's rule (see `JointSearch`) favours aligning unrelated sentences:
+    one step with a plain purpose beats a deletion and an addition with doubtful ones.
+    """
+
     def __init__(self, crf: Crf, lattice: Lattice, block: Block) -> None:
         self.crf, self.lattice = crf, lattice
         self.start = (block.old, block.new)
@@ -44,36 +55,31 @@ class BlockSearch:
             generations += 1
             likelier = []
             for parent in parents:
-                for path in self._children(parent):
+                for path in _children(parent):
                     if path not in seen and len(seen) < MOST_CANDIDATES:
                         child = seen[path] = self._label(path)
-                        if child.decoding.log_probability > parent.decoding.log_probability:
+                        if child.log_probability > parent.log_probability:
                             likelier.append(child)
             parents = likelier
-        best = min(seen.values(), key=lambda c: (len(c.collisions), -c.decoding.log_probability))
-        # Labels that still collide may walk off a draft; then the candidate's own steps stand.
-        path = best.labelled_path if reach(best.labelled_path) == self.reach else best.path
-        return Settled(path, self.held_to(path), generations)
+        return Settled(self._select(seen.values()), generations)
 
-    def held_to(self, path: str) -> Decoding:
-        """Purposes alone, with the operations fixed."""
-        allowed = np.array([self.crf.takes[step] for step in path])
-        return self.crf.decode(self._scores_along(path) + FORBIDDEN * ~allowed)
+    def _select(self, candidates: Iterable[Candidate]) -> str:
+        return max(candidates, key=lambda candidate: candidate.log_probability).path
+
+    def held_to(self, path: str) -> Floats:
+        """Scores for purposes alone. The fixed operations outrank even what the cursors forbid."""
+        allowed = self.crf.takes[[*map(STEPS.index, path)]]
+        return self._scores_along(path) + 2 * FORBIDDEN * ~allowed
 
     def _label(self, path: str) -> Candidate:
-        decoding = self.crf.decode(self._scores_along(path))
-        labelled = "".join(self.crf.steps[label] for label in decoding.labels)
-        collisions = [k for k, step in enumerate(path) if step != labelled[k]]
-        return Candidate(path, decoding, labelled, collisions)
-
-    def _children(self, parent: Candidate) -> Iterator[str]:
-        changes = {place: parent.labelled_path[place] for place in parent.collisions}
-        marginals = parent.decoding.marginals
-        weakest = int(marginals[np.arange(len(marginals)), parent.decoding.labels].argmin())
-        others = [step for step in MOVES if step != parent.path[weakest]]
-        rival = max(others, key=lambda step: marginals[weakest] @ self.crf.takes[step])
-        changes.setdefault(weakest, rival)
-        return filter(None, (mutate(parent.path, *change) for change in changes.items()))
+        operations = self.crf.marginals(self._scores_along(path))[0] @ self.crf.takes.T
+        labelled = "".join(STEPS[k] for k in operations.argmax(1).tolist())
+        own = np.log(operations[np.arange(len(path)), [*map(STEPS.index, path)]] + 1e-9)
+        links = (
+            at for step, at in zip(path, cursors(path, self.start), strict=True) if step == "M"
+        )
+        likelihood = float(own.sum()) + sum(map(self.lattice.odds_at, links))
+        return Candidate(path, labelled, likelihood, int(own.argmin()), operations)
 
     def _scores_along(self, path: str) -> Floats:
         places = cursors(path, self.start)
@@ -84,9 +90,31 @@ class BlockSearch:
         return np.array([self._scores[at] for at in places])
 
     def _possible(self, at: Cursors) -> np.ndarray:
-        takes = self.crf.takes
-        if at[0] == self.end[0]:
-            return takes["A"]
-        if at[1] == self.end[1]:
-            return takes["D"]
-        return ~takes["M"] | (self.crf.unchanged == self.lattice.identical(at))
+        if at[0] == self.end[0] or at[1] == self.end[1]:
+            return self.crf.takes[STEPS.index("A" if at[0] == self.end[0] else "D")]
+        return self.crf.unchanged == self.lattice.identical(at)
+
+
+class JointSearch(BlockSearch):
+    """The paper's rule: a candidate is judged by its likeliest joint labels."""
+
+    def _select(self, candidates: Iterable[Candidate]) -> str:
+        best = min(candidates, key=lambda c: (len(c.collisions), -c.log_probability))
+        # Labels that still collide may walk off a draft; then the candidate's own steps stand.
+        return best.labelled if reach(best.labelled) == self.reach else best.path
+
+    def _label(self, path: str) -> Candidate:
+        scores = self._scores_along(path)
+        (labels, best), (marginals, total) = self.crf.viterbi(scores), self.crf.marginals(scores)
+        labelled = "".join(self.crf.steps[label] for label in labels)
+        weakest = int(marginals[np.arange(len(path)), labels].argmin())
+        return Candidate(path, labelled, best - total, weakest, marginals @ self.crf.takes.T)
+
+
+def _children(parent: Candidate) -> Iterator[str]:
+    """One for each collision, and one with the least likely step's best rival."""
+    changes = {place: parent.labelled[place] for place in parent.collisions}
+    odds = dict(zip(STEPS, parent.operations[parent.weakest].tolist(), strict=True))
+    del odds[parent.path[parent.weakest]]
+    changes.setdefault(parent.weakest, max(odds, key=odds.__getitem__))
+    return filter(None, (mutate(parent.path, *change) for change in changes.items()))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 NOCHANGE = "Nochange"
 MOVES = {"M": "M-M", "D": "M-K", "A": "K-M"}
-_STEPS = {move: step for step, move in MOVES.items()}
+STEPS = "".join(MOVES)
+_STEP_OF = {move: step for step, move in MOVES.items()}
 _OPPOSITE = {"D": "A", "A": "D"}
 
 Cursors = tuple[int, int]
@@ -28,7 +29,7 @@ def label(step: str, purpose: str) -> str:
 
 
 def step_of(label: str) -> str:
-    return _STEPS[label[:3]]
+    return _STEP_OF[label[:3]]
 
 
 def purpose_of(label: str) -> str:

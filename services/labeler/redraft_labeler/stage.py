@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from redraft_core.bundle import Model
 from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.net import Net
-from redraft_core.purposes import PURPOSES
 from redraft_core.stage import StageName
-from redraft_labeler.crf import Crf, Decoding
+from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.regroup import Group, join_moves, join_parts
-from redraft_labeler.search import BlockSearch, Settled
+from redraft_labeler.search import BlockSearch
 from redraft_labeler.seeds import Sampler
-from redraft_labeler.sequence import cursors, purpose_of
+from redraft_labeler.sequence import cursors
 from redraft_labeler.units import write_units
 
 LEXICON_FILE = "lexicon.msgpack"
@@ -49,27 +46,22 @@ class Labeler:
         places = cursors(block.path, (block.old, block.new))
         if {*block.path} == {"M"} and all(map(lattice.identical, places)):
             return [Group([i], [j]) for i, j in places]
-        settled = self._search(BlockSearch(self.crf, lattice, block), block)
-        return read_groups(self.crf, block, settled.path, settled.decoding)
+        search = BlockSearch(self.crf, lattice, block)
+        return read_groups(search, self._search(search, block))
 
-    def _search(self, search: BlockSearch, block: Block) -> Settled:
+    def _search(self, search: BlockSearch, block: Block) -> str:
         seeds = [block.path]
         if self.sampler:
             seeds += self.sampler.sample(search.lattice, search.start, search.end, SAMPLED_SEEDS)
-        return search.run(seeds)
+        return search.run(seeds).path
 
     def _regroup(self, lattice: Lattice, groups: list[Group]) -> list[Group]:
         return join_parts(self.joiner, lattice, join_moves(lattice, groups))
 
 
-def read_groups(crf: Crf, block: Block, path: str, decoding: Decoding) -> list[Group]:
-    by_purpose = np.array(PURPOSES) == np.array([*map(purpose_of, crf.labels)])[:, None]
+def read_groups(search: BlockSearch, path: str) -> list[Group]:
+    purposes = search.crf.marginals(search.held_to(path))[0] @ search.crf.means.T
     return [
         Group([] if step == "A" else [i], [] if step == "D" else [j], marginals)
-        for step, (i, j), marginals in zip(
-            path,
-            cursors(path, (block.old, block.new)),
-            decoding.marginals @ by_purpose,
-            strict=True,
-        )
+        for step, (i, j), marginals in zip(path, cursors(path, search.start), purposes, strict=True)
     ]

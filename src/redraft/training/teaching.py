@@ -30,8 +30,7 @@ def labelled_as_gold(crf: Crf, taught: Taught) -> tuple[Labelled, list[GoldRevis
     """The labeler's output had it found the gold alignment, and the gold of each of its units."""
     groups: dict[int, Group] = {}
     for block in taught.aligned.blocks:
-        decoding = BlockSearch(crf, taught.lattice, block).held_to(block.path)
-        for group in read_groups(crf, block, block.path, decoding):
+        for group in read_groups(BlockSearch(crf, taught.lattice, block), block.path):
             whole = groups.setdefault(id(taught.revision(group)), group)
             if whole is not group:
                 whole.old, whole.new = whole.old + group.old, whole.new + group.new

@@ -23,15 +23,20 @@ from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.purposes import PURPOSES, SCHEMES
 from redraft_labeler.features import Lattice
 from redraft_labeler.regroup import Group
-from redraft_labeler.search import BlockSearch, Settled
+from redraft_labeler.search import BlockSearch, JointSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.stage import Labeler
 from redraft_labeler.train_seeds import train_sampler
 
 
 class _NoMutation(Labeler):
-    def _search(self, search: BlockSearch, block: Block) -> Settled:
-        return Settled(block.path, search.held_to(block.path), 0)
+    def _search(self, search: BlockSearch, block: Block) -> str:
+        return block.path
+
+
+class _PapersRule(Labeler):
+    def _search(self, search: BlockSearch, block: Block) -> str:
+        return JointSearch(self.crf, search.lattice, block).run([block.path]).path
 
 
 class _OneToOne(Labeler):
@@ -63,6 +68,7 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     sampling.sampler = Sampler(train_sampler([w for t in taught for w in t.walks(SCHEMES[9])], 0))
     labelers = {
         "With ten LSTM seeds": sampling,
+        "With the paper's rule of selection": _PapersRule(bundle),
         "Without mutation": _NoMutation(bundle),
         "Without splits, merges and moves": _OneToOne(bundle),
         "Without the rules for small edits": _NoTurns(bundle),

@@ -30,7 +30,7 @@ from redraft_labeler import sequence
 from redraft_labeler.crf import Crf
 from redraft_labeler.features import Features, Lattice
 from redraft_labeler.lexicon import Lexicon
-from redraft_labeler.search import BlockSearch
+from redraft_labeler.search import JointSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.stage import SAMPLED_SEEDS
 from redraft_labeler.train import Walk, as_items, export_crf, fit_crf
@@ -83,7 +83,7 @@ def _train(walks: list[Walk]) -> _Models:
 
 def _label(models: _Models, system: str, lattice: Lattice, block: Block) -> tuple[list[str], int]:
     """A block's EditSequence, and how many generations it took."""
-    search = BlockSearch(models.joint, lattice, block)
+    search = JointSearch(models.joint, lattice, block)
     if system == "Base":
         places = sequence.cursors(block.path, search.start)
         features = _told([lattice.features(at, search.end) for at in places], block.path)
@@ -93,7 +93,8 @@ def _label(models: _Models, system: str, lattice: Lattice, block: Block) -> tupl
     if system == "+NCandidate":
         seeds += models.sampler.sample(lattice, search.start, search.end, SAMPLED_SEEDS)
     settled = search.run(seeds)
-    return [models.joint.labels[label] for label in settled.decoding.labels], settled.generations
+    labels, _ = models.joint.viterbi(search.held_to(settled.path))
+    return [models.joint.labels[label] for label in labels], settled.generations
 
 
 def _guesses(aligned: Aligned, block: Block, labels: list[str], size: int) -> Iterator[Guess]:
