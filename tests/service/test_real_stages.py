@@ -15,7 +15,6 @@ from redraft import Client, Record
 from redraft.benchmarks.service_processes import REDRAFT, Deployment, wait_until
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair
-from redraft_core.stage import STAGE_NAMES
 from redraft_proto.v1 import gateway_pb2, records_pb2
 from tests.service.faults import EACH_FAULT_ONCE, FaultRun, our_pairs
 
@@ -75,9 +74,7 @@ def test_no_fault_loses_doubles_or_changes_a_result(deploy, redis, postgres):
 
 def test_serve_needs_no_set_up_replaces_a_dead_worker_and_stops_cleanly(tmp_path):
     with closing(Deployment(tmp_path)) as deployment:
-        command = [*REDRAFT, "serve", "--port", deployment.port, "--workers", 2]
-        serve = deployment.start("serve", command)
-        deployment.wait_for(dict.fromkeys(STAGE_NAMES, 2))
+        serve = deployment.start_serve(workers=2)
         [key] = re.findall(r"rdk_\w+", serve.log.read_text())
         pairs = our_pairs()[:20]
         expected = shared_pipeline()(pairs)

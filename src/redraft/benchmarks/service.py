@@ -70,11 +70,17 @@ def measure_queue(pairs: Sequence[Pair], count: int = 5000) -> Figures:
         return {"pairs_per_second": _rate(outcomes)}
 
 
-def measure_latency(pairs: Sequence[Pair], count: int = 100) -> Figures:
-    """One pair at a time: in process, then over REST and gRPC, idle and during a large batch."""
+def measure_latency(pairs: Sequence[Pair], count: int = 100, serve: bool = False) -> Figures:
+    """One pair at a time: in process, then over REST and gRPC, idle and during a large batch.
+
+    With `serve` the service is `redraft serve`, where one call covers all three stages.
+    """
     sample, pipeline = repeated(pairs, count), shared_pipeline()
     with _deployment() as deployment:
-        deployment.start_all()
+        if serve:
+            deployment.start_serve(usable_cores())
+        else:
+            deployment.start_all()
         client, rival = deployment.client("benchmark"), deployment.client("rival")
         with deployment.rpc("benchmark") as (stub, key):
             remote: dict[str, Callable[[Pair], object]] = {

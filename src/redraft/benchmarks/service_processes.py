@@ -75,6 +75,10 @@ class Process:
         fields = Path(f"/proc/{self.child.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def stop(self) -> None:
+        self.child.terminate()
+        self.child.wait(60)
+
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
@@ -132,6 +136,13 @@ class Deployment:
         started.update({stage: self.start_worker(stage) for stage in STAGE_NAMES})
         self.wait_for(dict.fromkeys(STAGE_NAMES, 1))
         return started
+
+    def start_serve(self, workers: int) -> Process:
+        """`redraft serve`, ready."""
+        serve = self.start("serve", [*REDRAFT, "serve", "--port", self.port, "--workers", workers])
+        self._resources.callback(serve.stop)
+        self.wait_for(dict.fromkeys(STAGE_NAMES, workers))
+        return serve
 
     def wait_for(self, workers: Mapping[StageName, int]) -> dict[str, Any]:
         """The gateway's readiness, once it sees exactly these numbers of workers."""
