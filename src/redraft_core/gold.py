@@ -11,14 +11,6 @@ from redraft_core.records import Span
 REAL = "argrewrite"
 
 
-class GoldEdit(Struct):
-    """A labelled change inside a sentence. Offsets count into the whole drafts."""
-
-    old: Span | None
-    new: Span | None
-    purpose: Purpose
-
-
 class GoldRevision(Struct):
     operation: Literal["nochange", "modify", "add", "delete"]
     old: list[Span]
@@ -26,7 +18,6 @@ class GoldRevision(Struct):
     purposes: list[Purpose]
     # What the sentence does in its essay, changed or not, where the corpus says.
     role: Purpose | None = None
-    edits: list[GoldEdit] = []
 
 
 class GoldPair(Struct):

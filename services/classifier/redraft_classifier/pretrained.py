@@ -2,6 +2,7 @@
 
 import torch
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
 
 from redraft_classifier.network import Network
 from redraft_classifier.tagging import INSERTED, LONGEST, REMOVED, TAG_COUNT
@@ -19,6 +20,7 @@ _LAYER_NAMES = {
 
 def load_pretrained(name: str, layers: int | None, seed: int) -> tuple[Weights, bytes]:
     """The lowest `layers` of the model, and its tokenizer."""
+    logging.disable_progress_bar()
     try:
         bert = AutoModel.from_pretrained(name)
         tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer

@@ -48,7 +48,7 @@ class Outline:
         essay, body = self.essay, self.essay.body
         paragraph, own = essay.paragraphs[index], essay.stems[index]
         size = len(own) + 1
-        in_first, in_last = body.start in paragraph, body[-1] in paragraph
+        in_first, in_last = essay.frames(index)
         opens, closes = index == paragraph.start, index == paragraph[-1]
         near = range(max(paragraph.start, index - 5), min(paragraph.stop, index + 6))
         later = set().union(*(essay.stems[k] for k in near if k > index))
@@ -62,7 +62,7 @@ class Outline:
             in_first and closes,
             in_first and opens,
             opens and not in_first and not in_last,
-            index == body[-1],
+            in_last and index == body[-1],
             (index - paragraph.start) / len(paragraph),
             math.log(min(len(paragraph), 12)),
             index - 1 in self.lone and not opens,
@@ -70,8 +70,8 @@ class Outline:
             sum(k in self.lone for k in near) / len(near),
             len(own & earlier) / size,
             len(own & later) / size,
-            sum(self.opening[stem] > in_first for stem in own) / size,
-            sum(self.closing[stem] > in_last for stem in own) / size,
+            sum(self.opening[stem] > (body.start in paragraph) for stem in own) / size,
+            sum(self.closing[stem] > (body[-1] in paragraph) for stem in own) / size,
             sum(self.uses[stem] == 1 for stem in own) / size,
             sum(self.uses[stem] > len(essay) / 6 + 1 for stem in own) / size,
         ]

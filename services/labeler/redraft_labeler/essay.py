@@ -68,3 +68,11 @@ class Essay:
     def body(self) -> range:
         inside = [k for k, sentence in enumerate(self.sentences) if sentence.part == "body"]
         return range(inside[0], inside[-1] + 1) if inside else range(len(self))
+
+    def frames(self, index: int) -> tuple[bool, bool]:
+        """Whether a sentence is in the introduction, and in the conclusion.
+
+        A draft of one paragraph has neither.
+        """
+        first, last = (end in self.paragraphs[index] for end in (self.body.start, self.body[-1]))
+        return first and not last, last and not first

@@ -98,13 +98,14 @@ class Lattice:
                 f"index={min(index - paragraph.start, 6)}",
                 *_above("length", len(essay.words[index]), _SIZES[3:]),
             ]
+            in_first, in_last = essay.frames(index)
             places = {
                 "opens-paragraph": index == paragraph.start,
                 "closes-paragraph": index == paragraph[-1],
-                "opens-essay": index == body.start,
-                "closes-essay": index == body[-1],
-                "first-paragraph": body.start in paragraph,
-                "last-paragraph": body[-1] in paragraph,
+                "opens-essay": in_first and index == body.start,
+                "closes-essay": in_last and index == body[-1],
+                "first-paragraph": in_first,
+                "last-paragraph": in_last,
             }
             found += [name for name, holds in places.items() if holds]
             found += ["word=" + word for word in dict.fromkeys(essay.words[index])]

@@ -32,9 +32,7 @@ def info() -> None:
 
 
 @model.command()
-@click.option(
-    "--precision", type=click.Choice(["int8", "fp16", "fp32"]), default="fp16", show_default=True
-)
+@click.option("--precision", type=click.Choice(["fp16", "fp32"]), default="fp16", show_default=True)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
 def export(precision: Any, output: Path) -> None:
     """Write the encoder as an ONNX graph."""

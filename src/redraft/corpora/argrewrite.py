@@ -9,29 +9,25 @@ from python_calamine import CalamineWorkbook
 
 from redraft.corpora.gold import deal_folds
 from redraft_core.errors import InputError
-from redraft_core.gold import REAL, GoldEdit, GoldPair, GoldRevision
+from redraft_core.gold import REAL, GoldPair, GoldRevision
 from redraft_core.purposes import Purpose
 from redraft_core.records import Span
 from redraft_documents.tables import read_rows
 
 URL = "https://github.com/omidkashefi/ArgRewrite"
 
-# Each purpose's name in a sentence's row, and its number in a sub-sentence tuple.
-_PURPOSES: list[tuple[str, int, Purpose]] = [
-    ("Claims/Ideas", 1, "claim"),
-    ("Rebuttal/Reservation", 2, "rebuttal"),
-    ("Warrant/Reasoning/Backing", 3, "reasoning"),
-    ("Evidence", 4, "evidence"),
-    ("General Content Development", 5, "general"),
-    ("Word-Usage/Clarity", 7, "word_usage"),
-    ("Conventions/Grammar/Spelling", 8, "conventions"),
-    ("Organization", 9, "organization"),
-    ("Precision", 10, "precision"),
-]
-_BY_NAME = {name: purpose for name, _, purpose in _PURPOSES}
-_BY_NUMBER = {number: purpose for _, number, purpose in _PURPOSES}
+_PURPOSES: dict[str, Purpose] = {
+    "Claims/Ideas": "claim",
+    "Rebuttal/Reservation": "rebuttal",
+    "Warrant/Reasoning/Backing": "reasoning",
+    "Evidence": "evidence",
+    "General Content Development": "general",
+    "Word-Usage/Clarity": "word_usage",
+    "Conventions/Grammar/Spelling": "conventions",
+    "Organization": "organization",
+    "Precision": "precision",
+}
 _WRITER = re.compile(r"argrewrite_(\d+)")
-_TUPLE = re.compile(r"\[\((-?\d+),(-?\d+)\), *\((-?\d+),(-?\d+)\), *(\d+),")
 _PLAIN_QUOTES = str.maketrans("“”‘’`", "\"\"'''")
 
 Row = dict[str, str]
@@ -108,7 +104,7 @@ def _partners(row: Row) -> list[int]:
 
 def _purposes(rows: list[Row]) -> list[Purpose]:
     names = [name for row in rows for name in row["Revision Purpose Level 0"].split(",")]
-    return list(dict.fromkeys(_BY_NAME[name] for name in names if name in _BY_NAME))
+    return list(dict.fromkeys(_PURPOSES[name] for name in names if name in _PURPOSES))
 
 
 def _revisions(
@@ -131,22 +127,7 @@ def _revisions(
         if row["Identical?"] == "1.0":
             yield GoldRevision("nochange", old, new, [])
         else:
-            edits = _edits(row, old[0], new[0]) if len(old) == len(new) == 1 else []
-            yield GoldRevision("modify", old, new, purposes, edits=edits)
-
-
-def _edits(row: Row, old: Span, new: Span) -> list[GoldEdit]:
-    def within(sentence: Span, start: str, end: str) -> Span | None:
-        if int(start) < 0:
-            return None
-        return Span(sentence.start + int(start), min(sentence.start + int(end), sentence.end))
-
-    tuples = _TUPLE.findall(row.get("Subsentential Revision Tuple Level 0", ""))
-    return [
-        GoldEdit(within(old, a, b), within(new, c, d), _BY_NUMBER[int(number)])
-        for a, b, c, d, number in tuples
-        if int(number) in _BY_NUMBER
-    ]
+            yield GoldRevision("modify", old, new, purposes)
 
 
 def set_levels(pairs: list[GoldPair], scores: Path) -> None:
