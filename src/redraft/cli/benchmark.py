@@ -83,6 +83,7 @@ def _measure(
         queue, bare = service.measure_queue(pairs), usable_cores() * 1000 / yardstick
         yield "service queue", queue | {"times_the_yardstick": queue["pairs_per_second"] / bare}
         yield "service latency", service.measure_latency(pairs)
+        yield "service latency, redraft serve", service.measure_latency(pairs, serve=True)
         yield "service scaling", service.measure_scaling(pairs)
     if "gpu" in parts:
         with needs_extra("train"):
