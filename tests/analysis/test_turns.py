@@ -20,6 +20,8 @@ from redraft_labeler.turns import describe
         ("It cant work.", "It cannot work.", -1),
         ("Half of us, 50%, pay.", "Half of us, fifty percent, pay.", -1),
         ("We don't need no help.", "We don't need any help.", -1),
+        ("It takes two weeks.", "It takes 14 days.", -1),
+        ("It takes two weeks.", "It takes 12 days.", 1),
         ("I no the way.", "I know the way.", -1),
         ("It is a big goverment.", "It is a large government.", -1),
         ("It is cheap and quick.", "It is not only cheap but quick.", -1),

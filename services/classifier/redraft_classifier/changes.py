@@ -24,8 +24,6 @@ class Changes:
         self.edited = np.array([bool(unit.old and unit.new) for unit in self.units])
         self.moved = np.array([unit.operation == "move" for unit in self.units])
         self.turns = np.array([unit.turn for unit in self.units])
-        # Whether a sentence was added, or deleted, along with the one before it.
-        self.follows = np.array([run for item in items for run in _runs(item)])
 
     def where(self, chosen: np.ndarray) -> "Changes":
         part = copy(self)
@@ -36,12 +34,3 @@ class Changes:
 
 def _table(parts: list[bytes], rows: int, columns: int) -> np.ndarray:
     return np.frombuffer(b"".join(parts), "<f4").reshape(rows, columns).astype(float)
-
-
-def _runs(item: Labelled) -> list[bool]:
-    before = [None, *(unit.operation for unit in item.units)]
-    return [
-        unit.operation == previous and previous in ("add", "delete")
-        for unit, previous in zip(item.units, before, strict=False)
-        if unit.operation != "nochange"
-    ]

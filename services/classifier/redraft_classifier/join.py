@@ -10,7 +10,7 @@ from redraft_classifier.changes import Changes
 from redraft_core.net import Floats, Net, log_softmax, sigmoid
 from redraft_core.purposes import CATEGORY, FIVE, PURPOSES
 
-OPINIONS = ("encoder", "cues", "crf", "neighbours")
+OPINIONS = ("encoder", "cues", "crf")
 _SURFACE = np.array([CATEGORY[purpose] == "surface" for purpose in PURPOSES])
 _SAME_FIVE = 1.0 * np.array([[FIVE[a] == FIVE[b] for b in PURPOSES] for a in PURPOSES])
 _ORGANIZATION = PURPOSES.index("organization")
@@ -36,13 +36,7 @@ class Choices(NamedTuple):
 def opinions(changes: Changes, logits: Floats, cue_net: Net) -> Floats:
     """Revisions by purposes by `OPINIONS`."""
     encoder, cues = log_softmax(logits.astype(float)), log_softmax(cue_net(changes.cues))
-    # Sentences that come or go together tend to share a purpose.
-    leaning = np.exp(log_softmax((encoder + cues) / 2))
-    follows = changes.follows[1:, None]
-    neighbours = np.zeros_like(leaning)
-    neighbours[1:] += follows * leaning[:-1]
-    neighbours[:-1] += follows * leaning[1:]
-    return np.stack([encoder, cues, np.log(changes.marginals + 1e-3), neighbours], axis=2)
+    return np.stack([encoder, cues, np.log(changes.marginals + 1e-3)], axis=2)
 
 
 def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) -> Floats:

@@ -14,7 +14,7 @@ from redraft_core.net import Floats, Net
 from redraft_core.purposes import FIVE, PURPOSES, Purpose
 
 _COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
-_EVEN_TRUST = np.array([0.4, 0.4, 0.1, 0.0])
+_EVEN_TRUST = np.array([0.4, 0.4, 0.1])
 
 
 def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, seed: int) -> Net:

@@ -92,7 +92,9 @@ class Lexicon:
         )
         known = bool(bases) or head in _CLOSED or not head.isalpha() or word.endswith("n't")
         forms = frozenset({head, *bases})
-        sides = frozenset(side for form in forms for side in SIDES_OF.get(form, ()))
+        sides = frozenset(
+            side for form in (*forms, _adjective(head)) for side in SIDES_OF.get(form, ())
+        )
         facing = frozenset(side ^ 1 for side in sides)
         return Word(known, forms, senses, kindred, opposites, sides, facing)
 
@@ -108,3 +110,10 @@ class Lexicon:
                 found += [(base, k) for k in entries[base].partition("|")[0] if k in kinds][:1]
         own = [(word, entries[word][0])] if word in entries else []
         return found + own if word.endswith(("ed", "ing", "s")) else own + found
+
+
+def _adjective(adverb: str) -> str:
+    # These do not take after their adjectives.
+    if adverb in ("hardly", "lately", "likely", "really", "fairly") or not adverb.endswith("ly"):
+        return adverb
+    return adverb[:-3] + "y" if adverb.endswith("ily") else adverb[:-2]

@@ -1,4 +1,4 @@
-"""The quantities in a sentence, read so that `1,000` equals `one thousand`."""
+"""A sentence's quantities, read so that `1,000` equals `one thousand`, and `two weeks` `14 days`."""
 
 import re
 from collections import Counter
@@ -6,7 +6,8 @@ from collections import Counter
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _VALUES: dict[str, float] = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
@@ -26,9 +27,14 @@ _SCALES |= {"trillion": 1e12, "percent": 0.01}
 _UNITS = """second/sec minute/min hour/hr/hourly day/daily week/weekly month/monthly
 year/yr/yearly/annually/annual semester decade century/centurie dollar/buck cent euro
 pound/lb ounce/oz gram kilogram/kg ton/tonne inch/inche foot/feet/ft yard mile meter/metre
-kilometer/km liter/litre gallon acre degree am pm"""
+kilometer/kilometre/km centimeter/centimetre/cm millimeter/millimetre/mm milligram/mg
+liter/litre milliliter/millilitre/ml gallon quart pint cup teaspoon tablespoon acre hectare
+degree fahrenheit celsius/centigrade mph kph watt kilowatt megawatt megabyte gigabyte am pm"""
+_MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_800}
+_MINUTES |= {"year": 525_600, "decade": 5_256_000}
+TIME_UNITS = frozenset(_MINUTES)
 _UNIT = {name: unit for unit in _UNITS.split() for name in unit.split("/")}
-_NUMERAL = re.compile(r"(\d{1,15}(?:\.\d+)?)([a-z]*)")
+_NUMERAL = re.compile(r"(\d{1,15}(?:\.\d+)?)'?([a-z]*)")
 # These are more often not quantities at all: "one should", "first, ...".
 VAGUE = frozenset({"one", "once", "first", "second", "third", "half"})
 
@@ -58,7 +64,7 @@ def quantities(words: list[str]) -> Counter[float | str]:
         # "twenty five" and "hundred six" are one number each; "5 6" is two.
         joins = value is not None and not numeral and not part % (10 if value < 10 else 100)
         if reading and not joins:
-            found[round(total + part, 6)] += 1
+            found[round((total + part) * _MINUTES.get(unit(word) or "", 1), 6)] += 1
             total, part, reading = 0, 0, False
         if value is not None:
             part += value * (1e3 if numeral and numeral[2] == "k" else 1)

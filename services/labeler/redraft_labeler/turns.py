@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from redraft_core.words import FUNCTION_WORDS, words
 from redraft_labeler.diff import hunks
 from redraft_labeler.lexicon import Lexicon
-from redraft_labeler.quantities import VAGUE, is_quantity, quantities, unit
+from redraft_labeler.quantities import TIME_UNITS, VAGUE, is_quantity, quantities, unit
 
 # The most words, removed and inserted together, that still make a small edit.
 SMALL_EDIT = 5
@@ -22,7 +22,7 @@ _NEGATIONS = frozenset(
     | {"hardly", "barely", "scarcely", "rarely", "seldom", "noone"}
     | {"lack", "lacks", "lacked", "lacking"}
 )
-_GRAMMAR = FUNCTION_WORDS | _NEGATIONS
+_GRAMMAR = FUNCTION_WORDS | _NEGATIONS | {"ever"}
 # These negate nothing.
 _IDIOMS = frozenset({"not only", "not just", "or not", "no matter", "no doubt", "without doubt"})
 _NEGATED = "do does did is are was were has have had could should would must need"
@@ -91,7 +91,10 @@ def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> 
     if not {*removed}.isdisjoint(inserted):
         before, after = Counter(removed), Counter(inserted)
         removed, inserted = [*(before - after).elements()], [*(after - before).elements()]
+    renumbered = _renumbered(old, new, removed, inserted)
     lost, gained = _meaningful(removed), _meaningful(inserted)
+    if not renumbered and any(map(is_quantity, removed)):
+        lost, gained = ([word for word in side if not unit(word)] for side in (lost, gained))
     counts = dict.fromkeys(("respelled", "inflected", "synonyms", "opposites"), 0)
     # Comparing all with all is for edits, not for two unrelated run-ons.
     if len(removed) * len(inserted) <= 400:
@@ -103,7 +106,7 @@ def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> 
         removed,
         inserted,
         negations=_negations(inserted, new) - _negations(removed, old),
-        renumbered=_renumbered(old, new, removed, inserted),
+        renumbered=renumbered,
         lost=lost,
         gained=gained,
         **counts,
@@ -112,6 +115,8 @@ def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> 
 
 def _spell_out(tokens: list[str]) -> list[str]:
     found = words([_SIGNS.get(token, token) for token in tokens])
+    if "never" in found:
+        found = " ".join(found).replace("almost never", "rarely").split()
     return [part for word in found for part in _SPELLED_OUT.get(word, (word,))]
 
 
@@ -193,13 +198,13 @@ def _negations(changed: list[str], sentence: list[str]) -> int:
 
 
 def _renumbered(old: list[str], new: list[str], removed: list[str], inserted: list[str]) -> int:
-    old_units, new_units = ({*filter(None, map(unit, side))} for side in (removed, inserted))
-    if old_units - new_units and new_units - old_units:
-        return 2
     changed = {word for word in removed + inserted if is_quantity(word)}
-    if not changed:
-        return 0
-    before, after = quantities(old), quantities(new)
-    if before - after and after - before:
-        return 2
-    return int(before != after and not changed <= VAGUE)
+    if changed:
+        before, after = quantities(old), quantities(new)
+        if before - after and after - before:
+            return 2
+        if before != after:
+            return int(not changed <= VAGUE)
+    old_units, new_units = ({*filter(None, map(unit, side))} for side in (removed, inserted))
+    converted = changed and old_units | new_units <= TIME_UNITS
+    return 2 if old_units - new_units and new_units - old_units and not converted else 0

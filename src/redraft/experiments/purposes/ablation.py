@@ -76,13 +76,11 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     for name, other in labelers.items():
         yield name, Pipeline([aligner, other, classifier])
 
-    names = ["the encoder", "the cue network", "the CRF's marginals", "neighbours' purposes"]
+    names = ["the encoder", "the cue network", "the CRF's marginals"]
     for opinion, name in zip(OPINIONS, names, strict=True):
         kind = _NoEncoder if opinion == "encoder" else Classifier
         without = kind(bundle, classifier.encoder)
-        # Neighbours' purposes come from the encoder and the cues, and would smuggle them back in.
-        dropped = {opinion} if opinion == "crf" else {opinion, "neighbours"}
-        without.join = fit_join(*fold.unseen.tables(), [o for o in OPINIONS if o not in dropped])
+        without.join = fit_join(*fold.unseen.tables(), [o for o in OPINIONS if o != opinion])
         yield f"Without {name}", Pipeline([aligner, labeler, without])
 
 
