@@ -1,4 +1,4 @@
-"""A sentence's quantities, read so that `1,000` equals `one thousand`, and `two weeks` `14 days`."""
+"""Quantities by value: `1,000` equals `one thousand`, and `two weeks` equals `14 days`."""
 
 import re
 from collections import Counter
@@ -33,7 +33,7 @@ degree fahrenheit celsius/centigrade mph kph watt kilowatt megawatt megabyte gig
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_800}
 _MINUTES |= {"year": 525_600, "decade": 5_256_000}
 TIME_UNITS = frozenset(_MINUTES)
-_UNIT = {name: unit for unit in _UNITS.split() for name in unit.split("/")}
+_UNIT = {name: unit.partition("/")[0] for unit in _UNITS.split() for name in unit.split("/")}
 _NUMERAL = re.compile(r"(\d{1,15}(?:\.\d+)?)'?([a-z]*)")
 # These are more often not quantities at all: "one should", "first, ...".
 VAGUE = frozenset({"one", "once", "first", "second", "third", "half"})
