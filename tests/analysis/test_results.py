@@ -16,6 +16,7 @@ from redraft_core.records import Failure, Pair
 from redraft_core.stage import run_stage
 from redraft_core.words import tokens
 
+DATA = Path(__file__).parents[1] / "data"
 FIRST = "Our town should build a covered market near the river."
 SECOND = "Farmers now drive two hours to sell their apples in the city."
 THIRD = "Families would meet their neighbours there every Saturday morning."
@@ -136,16 +137,33 @@ def test_the_wrong_first_alignment_is_mended_by_mutation(pipeline):
     ]
 
 
-def test_small_edits_that_turn_the_meaning_are_content_and_the_rest_surface():
-    lines = (Path(__file__).parents[1] / "data/small_edits.jsonl").read_text("utf-8").splitlines()
+@pytest.mark.parametrize("cases", ["small_edits_seen.jsonl", "small_edits_blind.jsonl"])
+def test_small_edits_that_turn_the_meaning_are_content_and_the_rest_surface(cases):
+    """Both sets are model-written and never trained on. No rule was written from the blind one."""
+    lines = (DATA / cases).read_text("utf-8").splitlines()
     right = {"content": [], "surface": []}
     for case in map(json.loads, lines):
         old, new = (f"{case['before']} {case[side]} {case['after']}" for side in ("old", "new"))
         found = [change["category"] for change in changes(old, new)]
         right[case["category"]].append(found == [case["category"]])
-    for hits in right.values():
+    for category, hits in right.items():
+        print(f"{cases}: {sum(hits)} of {len(hits)} {category}")
         assert len(hits) >= 50
         assert sum(hits) >= 0.9 * len(hits)
+
+
+def test_the_shipped_bundle_still_gives_its_stored_answers(pipeline, pairs):
+    """A change to features or cues would silently spoil every bundle that users have trained."""
+    stored = json.loads((DATA / "reference.json").read_text("utf-8"))
+    assert stored["model"] == pipeline.stages[0].model
+    found = [r for result in pipeline(pairs[:5]) for r in result.revisions if r.purpose]
+    operations, purposes, confidences = zip(*stored["changes"], strict=True)
+    assert tuple(revision.operation for revision in found) == operations
+    # Another kind of CPU may round the other way.
+    assert sum(r.purpose != purpose for r, purpose in zip(found, purposes, strict=True)) <= 1
+    assert sum(abs(r.confidence - c) for r, c in zip(found, confidences, strict=True)) < 0.01 * len(
+        found
+    )
 
 
 def test_bad_pairs_fail_alone_with_their_cause(tmp_path):
