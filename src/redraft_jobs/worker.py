@@ -40,8 +40,10 @@ class Worker:
         self._stages = stages
         self._settings = settings
         self._fault: SetupError | None = None
-        # With two calls at once, one tokenises while the other has the GPU.
-        self._gatherer = Gatherer(callers=min(2, lanes_for(stages)))
+        # The encoder runs outside the GIL. With two calls at once, one tokenises while the other
+        # has the GPU; on a CPU they keep up with one aligner and one labeler, which one cannot.
+        only_encodes = [stage.name for stage in stages] == ["classifier"]
+        self._gatherer = Gatherer(callers=2 if only_encodes or lanes_for(stages) > 1 else 1)
         self._busy = {stage.name: (time.monotonic(), 0.0) for stage in stages}
 
     def run(self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None) -> None:

@@ -13,8 +13,7 @@ from redraft_core.errors import SetupError
 from redraft_core.net import Floats
 from redraft_core.onnx_session import open_session
 
-# More at once would only push the activations out of the CPU's cache.
-_CPU_BATCH = 32
+_CPU_TOKENS = 256
 
 
 class Encoded(NamedTuple):
@@ -44,13 +43,21 @@ class CpuEncoder:
         self.session = open_session(graph)
 
     def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
-        return Encoded.join(
-            [
-                Encoded(*self.session.run(None, pack(essay[k : k + _CPU_BATCH])._asdict()))
-                for essay in essays
-                for k in range(0, len(essay), _CPU_BATCH)
-            ]
-        )
+        return Encoded.join([self._encode(essay) for essay in essays])
+
+    def _encode(self, essay: list[Tagged]) -> Encoded:
+        """In small batches of like lengths, whose activations stay in the CPU's cache."""
+        order = sorted(range(len(essay)), key=lambda k: len(essay[k].ids))
+        batches: list[list[Tagged]] = []
+        room = 0
+        for k in order:
+            if len(essay[k].ids) > room:
+                batches.append([])
+                room = _CPU_TOKENS
+            batches[-1].append(essay[k])
+            room -= len(essay[k].ids)
+        runs = [Encoded(*self.session.run(None, pack(batch)._asdict())) for batch in batches]
+        return Encoded(*(rows[np.argsort(order)] for rows in Encoded.join(runs)))
 
 
 def open_encoder(graph: bytes, device: str | None = None) -> Encoder:

@@ -124,7 +124,7 @@ def measure_scaling(pairs: Sequence[Pair], seconds_a_pair: float = 0.02) -> Figu
         "one_classifier_pairs_per_second": one,
         "three_classifiers_pairs_per_second": three,
         "speed_up": three / one,
-        "longest_wait_behind_5000_pairs_in_chunks": wait / (CHUNK_PAIRS * seconds_a_pair),
+        "longest_wait_behind_5000_pairs_in_chunks": wait / (CHUNK_PAIRS / one),
     }
 
 

@@ -5,6 +5,7 @@ from time import process_time
 
 import torch
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
 
 from redraft_core.gold import GoldPair
 
@@ -17,6 +18,8 @@ _SAMPLED = 3
 @torch.inference_mode()
 def yardstick_ms(pairs: Sequence[GoldPair], encoder: str = BERT) -> float:
     """CPU a pair: fp32 torch on one core, each changed revision's sentences, padded batches."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     torch.set_num_threads(1)
     tokenizer, bert = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
     revisions = [

@@ -55,13 +55,14 @@ def _measure(
     from redraft.parallel import usable_cores
 
     pairs, warm_up = ([Pair(p.id, p.old, p.new) for p in some] for some in (chosen, others))
+    # Before torch is imported, whose objects would slow every garbage collection.
+    job = analysis.measure_job(pairs, warm_up) if "job" in parts else {}
     if {"job", "service"} & {*parts}:
         with needs_extra("train"):
             from redraft.benchmarks.yardstick import yardstick_ms
         yardstick = yardstick_ms(chosen)
         yield "yardstick", {"cpu_ms_a_pair": yardstick}
-    if "job" in parts:
-        job = analysis.measure_job(pairs, warm_up)
+    if job:
         yield "job", job | {"times_the_yardstick": yardstick / job["whole_job_ms"]}
     if "length" in parts:
         yield "length", analysis.measure_length(pairs)

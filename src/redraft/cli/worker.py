@@ -13,7 +13,7 @@ from redraft_core.stage import STAGE_NAMES, StageName
 @click.option("--port", type=PORT, default=0, help="gRPC port.  [default: a free one]")
 @click.option("--advertise", help="This host as the gateway reaches it.  [default: from --host]")
 def worker(stages: tuple[StageName, ...], host: str, port: int, advertise: str | None) -> None:
-    """Run one stage of a deployment, or several, on one core or one GPU."""
+    """Run one stage of a deployment, or several."""
     with needs_extra("serve"):
         from redraft_jobs.logs import start_process
         from redraft_jobs.worker import Worker
