@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook
+from openpyxl import Workbook, load_workbook
 
 from redraft.corpora.gold import deal_folds
 from redraft_core.errors import InputError
@@ -50,7 +50,7 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
     drafts = path.parent.name
     try:
         writer = _WRITER.findall(path.name)[0]
-        workbook = CalamineWorkbook.from_path(path)
+        workbook = load_workbook(path)
         old_rows, new_rows = _rows(workbook, "Old Draft"), _rows(workbook, "New Draft")
         old, old_spans = _draft(root, writer, drafts[0], old_rows, "Original Paragraph No")
         new, new_spans = _draft(root, writer, drafts[1], new_rows, "New Paragraph No")
@@ -62,9 +62,11 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
     return GoldPair(f"w{writer}-{drafts}", writer, old, new, revisions, corpus=REAL)
 
 
-def _rows(workbook: CalamineWorkbook, sheet: str) -> list[Row]:
-    header, *rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-    return [dict(zip(map(str, header), map(str, row), strict=True)) for row in rows]
+def _rows(workbook: Workbook, sheet: str) -> list[Row]:
+    header, *rows = (
+        ["" if cell is None else str(cell) for cell in row] for row in workbook[sheet].values
+    )
+    return [dict(zip(header, row, strict=True)) for row in rows if any(row)]
 
 
 def _draft(
@@ -124,7 +126,7 @@ def _revisions(
             continue
         old, new = [old_spans[k] for k in olds], [new_spans[k] for k in news]
         purposes = _purposes([old_rows[k] for k in olds] + [new_rows[k] for k in news])
-        if row["Identical?"] == "1.0":
+        if row["Identical?"] in ("1", "1.0"):
             yield GoldRevision("nochange", old, new, [])
         else:
             yield GoldRevision("modify", old, new, purposes)
