@@ -1,6 +1,7 @@
 """ArgRewrite V.2 in its public layout: `essays/DraftN/*.txt` and `annotations/*/{12,23}/*.xlsx`."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -50,7 +51,9 @@ def _read_pair(root: Path, path: Path) -> GoldPair:
     drafts = path.parent.name
     try:
         writer = _WRITER.findall(path.name)[0]
-        workbook = load_workbook(path)
+        # It warns of the workbooks' missing styles.
+        with warnings.catch_warnings(action="ignore"):
+            workbook = load_workbook(path)
         old_rows, new_rows = _rows(workbook, "Old Draft"), _rows(workbook, "New Draft")
         old, old_spans = _draft(root, writer, drafts[0], old_rows, "Original Paragraph No")
         new, new_spans = _draft(root, writer, drafts[1], new_rows, "New Paragraph No")
