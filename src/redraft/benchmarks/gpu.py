@@ -1,5 +1,6 @@
 """The classifier stage on a GPU. Run as a module, it needs torch and no ONNX Runtime."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -44,6 +45,8 @@ def _rate(encoder: Encoder, items: list) -> float:
     stage = Classifier(Bundle(), encoder)
     batch = (items * GpuEncoder.appetite)[: GpuEncoder.appetite]
     stage(batch)
+    # As a worker does once it has loaded.
+    gc.freeze()
     began = perf_counter()
     for _ in range(4):
         stage(batch)
@@ -59,28 +62,39 @@ def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
     return {"host_limit_pairs_per_second": _rate(instant, _labelled(pairs))}
 
 
+def _agreement(first: Encoder, second: Encoder, items: list) -> dict[str, float]:
+    ours, theirs = (
+        [r for result in Classifier(Bundle(), e)(items) for r in result.revisions if r.purpose]
+        for e in (first, second)
+    )
+    gaps = [
+        abs((a.confidence or 0) - (b.confidence or 0))
+        for a, b in zip(ours, theirs, strict=True)
+        if a.purpose == b.purpose
+    ]
+    return {"changes": len(ours), "same_purpose": len(gaps), "largest_confidence_gap": max(gaps)}
+
+
+def measure_fp16(pairs: Sequence[Pair]) -> dict[str, float]:
+    """The GPU's arithmetic run on the CPU, against the int8 graph."""
+    graph = Bundle().read(ENCODER_FILE)
+    half = GpuEncoder(through_torch(dequantise(graph), "cpu"), batch=64)
+    return _agreement(half, open_encoder(graph, "cpu"), _labelled(pairs))
+
+
 def measure_gpu(pairs: Sequence[Pair], device: str = "cuda:0") -> dict[str, float]:
+    """Agreement is with the int8 graph or, without ONNX Runtime, with torch on the CPU."""
     graph, items = Bundle().read(ENCODER_FILE), _labelled(pairs)
     ours, weights = open_encoder(graph, device), dequantise(graph)
     rate, plain = _rate(ours, items), _rate(_Plain(through_torch(weights, device)), items)
-    reference = "cpu_int8" if has_onnx_runtime() else "cpu_torch"
     cpu = (
         open_encoder(graph, "cpu") if has_onnx_runtime() else _Plain(through_torch(weights, "cpu"))
-    )
-    first, second = (
-        [
-            r.purpose
-            for result in Classifier(Bundle(), e)(items)
-            for r in result.revisions
-            if r.purpose
-        ]
-        for e in (ours, cpu)
     )
     return {
         "pairs_per_second": rate,
         "plain_eager_pairs_per_second": plain,
         "speed_up": rate / plain,
-        f"agreement_with_{reference}": float(np.mean(np.array(first) == np.array(second))),
+        **_agreement(ours, cpu, items),
     }
 
 

@@ -14,7 +14,7 @@ from redraft_core.records import Pair
 if TYPE_CHECKING:
     from redraft_core.gold import GoldPair
 
-PARTS = ("job", "length", "cold", "batch", "documents", "host", "service", "gpu")
+PARTS = ("job", "length", "cold", "batch", "documents", "host", "fp16", "service", "gpu")
 
 
 @click.command()
@@ -77,6 +77,11 @@ def _measure(
             from redraft.benchmarks.gpu import measure_host
 
             yield "host", measure_host(pairs)
+    if "fp16" in parts:
+        with needs_extra("train"):
+            from redraft.benchmarks.gpu import measure_fp16
+
+            yield "fp16", measure_fp16(pairs)
     if "service" in parts:
         with needs_extra("serve"):
             from redraft.benchmarks import service
