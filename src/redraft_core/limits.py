@@ -3,11 +3,11 @@
 import re
 
 from redraft_core.errors import InputError
+from redraft_core.words import LETTER_OR_DIGIT
 
 MAX_DRAFT_CHARACTERS = 250_000
 MAX_DRAFT_SENTENCES = 4_000
 
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -18,7 +18,7 @@ def check_draft(name: str, text: str) -> None:
             "draft_too_long",
             f"{name} has {len(text):,} characters; the limit is {MAX_DRAFT_CHARACTERS:,}.",
         )
-    if not _LETTER_OR_DIGIT.search(text):
+    if not LETTER_OR_DIGIT.search(text):
         raise InputError("empty_draft", f"{name} is empty: it has no words.")
     if broken := _SURROGATE.search(text):
         raise InputError(

@@ -9,6 +9,7 @@ _WORD = rf"[{_LETTER}][{_LETTER}{_INVISIBLE}]*"
 _TOKEN = re.compile(
     rf"\d+(?:[.,]\d+)+|{_WORD}(?:['’‘ʼ`´]{_WORD})*|\.{{2,}}|''|``|[^\s{_INVISIBLE}\x00-\x1f]"
 )
+LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _RESPELL = {
     **dict.fromkeys(map(ord, '"“”„‟«»‘’‚‛‹›ʼ`´'), "'"),
     **dict.fromkeys(map(ord, "‐‑"), "-"),

@@ -10,6 +10,7 @@ from redraft_aligner.punkt import import_punkt
 from redraft_core.errors import InputError
 from redraft_core.handoff import Sentence
 from redraft_core.limits import MAX_DRAFT_SENTENCES
+from redraft_core.words import LETTER_OR_DIGIT
 
 # These may also end a sentence, which a common first word after them shows.
 _ABBREVIATIONS = """a.d a.m al approx apr assn aug ave b.a b.c blvd co corp d.c dec dept
@@ -40,7 +41,6 @@ _HANGING_END = re.compile(
 )
 _SOFT_END = re.compile(rf"(?:[.?!][{_CLOSERS}]+|\.\s?\.|\d\.|\beds?\.)$")
 _LIST_NUMBER = re.compile(r"\W*(?:\d{1,2}|[A-Za-z]|[IVXivx]{1,4})\.")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 Spans = list[tuple[int, int]]
 
@@ -117,7 +117,7 @@ def _citation(text: str, previous_end: int, start: int) -> int | None:
 
 
 def _continues(text: str, before: tuple[int, int], after: tuple[int, int]) -> bool:
-    if not _LETTER_OR_DIGIT.search(text, *after) or _LIST_NUMBER.fullmatch(text, *before):
+    if not LETTER_OR_DIGIT.search(text, *after) or _LIST_NUMBER.fullmatch(text, *before):
         return True
     ending, first = text[max(before[0], before[1] - 12) : before[1]], text[after[0]]
     if hanging := _HANGING_END.search(ending):

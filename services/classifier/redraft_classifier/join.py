@@ -30,7 +30,6 @@ class Join(msgspec.Struct):
 class Choices(NamedTuple):
     purposes: NDArray[np.intp]
     confidence: Floats
-    probabilities: Floats
 
 
 def opinions(changes: Changes, logits: Floats, cue_net: Net) -> Floats:
@@ -68,4 +67,4 @@ def choose(join: Join, changes: Changes, opinions: Floats) -> Choices:
     found = probabilities(join.trust, changes, opinions)
     picked = pick(join.leanings, found)
     slope, intercept = np.array(join.calibration)[changes.edited.astype(int)].T
-    return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept), found)
+    return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from redraft_classifier.changes import Changes, changed_units
+from redraft_classifier.changes import Changes
 from redraft_classifier.desirability.judge import judge_reasoning, load_judge
 from redraft_classifier.encoders import Encoded, Encoder, open_encoder
 from redraft_classifier.join import Join, choose, opinions
@@ -47,9 +47,7 @@ class Classifier:
 
     def encode(self, items: Sequence[Labelled]) -> Encoded:
         """A row for each changed revision. `items` hold at least one."""
-        return self.encoder(
-            [self.tagger.unit(item.pair, unit) for unit in changed_units(item)] for item in items
-        )
+        return self.encoder(map(self.tagger.changes, items))
 
     def _judge(self, items: Sequence[Labelled]) -> list[Judgement]:
         encoded = self.encode(items)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from redraft_core.handoff import Unit
+from redraft_classifier.changes import changed_units
+from redraft_core.handoff import Labelled, Unit
 from redraft_core.records import Pair
 
 KEPT, REMOVED, INSERTED, WHOLE = range(4)
@@ -65,6 +66,9 @@ class Tagger:
             if len(ids) >= LONGEST:
                 break
         return Tagged(ids[:LONGEST], tags[:LONGEST])
+
+    def changes(self, item: Labelled) -> list[Tagged]:
+        return [self.unit(item.pair, unit) for unit in changed_units(item)]
 
     def unit(self, pair: Pair, unit: Unit) -> Tagged:
         if not (unit.old and unit.new):

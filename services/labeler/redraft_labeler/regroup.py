@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from redraft_core.net import Floats, Net
 from redraft_labeler.essay import Essay
 from redraft_labeler.features import Lattice
+from redraft_labeler.sequence import Cursors, cursors
 
 # The share of their words, in order, that a moved sentence keeps.
 _MOVED = 0.75
@@ -25,6 +26,14 @@ class Group:
     new: list[int]
     marginals: Floats | None = None
     moved: bool = False
+
+
+def groups_along(path: str, start: Cursors) -> list[Group]:
+    """A path's one-to-one revisions."""
+    return [
+        Group([] if step == "A" else [i], [] if step == "D" else [j])
+        for step, (i, j) in zip(path, cursors(path, start), strict=True)
+    ]
 
 
 @dataclass

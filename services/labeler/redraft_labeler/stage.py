@@ -9,7 +9,7 @@ from redraft_core.stage import StageName
 from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
 from redraft_labeler.lexicon import Lexicon
-from redraft_labeler.regroup import Group, join_moves, join_parts
+from redraft_labeler.regroup import Group, groups_along, join_moves, join_parts
 from redraft_labeler.search import BlockSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.sequence import cursors
@@ -61,7 +61,7 @@ class Labeler:
 
 def read_groups(search: BlockSearch, path: str) -> list[Group]:
     purposes = search.crf.marginals(search.held_to(path))[0] @ search.crf.means.T
-    return [
-        Group([] if step == "A" else [i], [] if step == "D" else [j], marginals)
-        for step, (i, j), marginals in zip(path, cursors(path, search.start), purposes, strict=True)
-    ]
+    groups = groups_along(path, search.start)
+    for group, marginals in zip(groups, purposes, strict=True):
+        group.marginals = marginals
+    return groups

@@ -16,7 +16,7 @@ from redraft_core.net import Net
 from redraft_core.purposes import Purpose
 from redraft_labeler.crf import Weights
 from redraft_labeler.features import MEASURES, Features, Lattice
-from redraft_labeler.regroup import Group, possible_joins
+from redraft_labeler.regroup import Group, groups_along, possible_joins
 from redraft_labeler.sequence import NOCHANGE, Step, cursors, reach, to_sequence
 
 
@@ -42,13 +42,7 @@ class Taught:
 
     def groups(self) -> list[list[Group]]:
         """Each block's one-to-one revisions."""
-        return [
-            [
-                Group([] if step == "A" else [i], [] if step == "D" else [j])
-                for step, (i, j) in zip(b.path, cursors(b.path, (b.old, b.new)), strict=True)
-            ]
-            for b in self.aligned.blocks
-        ]
+        return [groups_along(b.path, (b.old, b.new)) for b in self.aligned.blocks]
 
     def walks(self, scheme: Mapping[Purpose, str]) -> list[Walk]:
         found = []

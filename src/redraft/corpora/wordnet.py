@@ -17,9 +17,6 @@ SynsetId = tuple[str, str]
 class Pointer(NamedTuple):
     symbol: str
     target: SynsetId
-    # One-based places in the two synsets; zero when the pointer joins the synsets as wholes.
-    from_word: int
-    to_word: int
 
 
 class Synset(NamedTuple):
@@ -47,8 +44,8 @@ def synsets(folder: Path) -> dict[SynsetId, Synset]:
             words = [re.sub(r"\(\w+\)$", "", word).lower() for word in rest[:end:2]]
             fields = rest[end + 1 : end + 1 + 4 * int(rest[end])]
             pointers = [
-                Pointer(symbol, (kind.replace("s", "a"), to), int(at[:2], 16), int(at[2:], 16))
-                for symbol, to, kind, at in zip(*[iter(fields)] * 4, strict=True)
+                Pointer(symbol, (kind.replace("s", "a"), to))
+                for symbol, to, kind, _ in zip(*[iter(fields)] * 4, strict=True)
             ]
             found[pos, offset] = Synset(words, pointers)
     return found

@@ -153,5 +153,5 @@ def _label(files: Model, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], lis
 
 def _opinions(files: Model, items: Sequence[Labelled]) -> Floats:
     tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
-    encoded = encoder([tagger.unit(item.pair, u) for u in changed_units(item)] for item in items)
+    encoded = encoder(map(tagger.changes, items))
     return opinions(Changes(items), encoded.logits, Net.decode(files.read(CUES_FILE)))
