@@ -33,7 +33,12 @@ def pair_up(*drafts, mapping=None):
 
 def outcomes(*drafts, **options):
     items, _ = pair_up(*drafts, **options)
-    return {i.id: (i.old, i.new) if isinstance(i, Pair) else i.error.code for i in items}
+    return {
+        item.metadata["student"]: (item.old, item.new)
+        if isinstance(item, Pair)
+        else item.error.code
+        for item in items
+    }
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -61,10 +66,10 @@ def test_missing_unreadable_and_ambiguous_are_never_pairs():
     first = dict.fromkeys(["ana.txt", "ben.txt", "cy.txt", "di.txt"], "One.")
     second = {"ana.txt": "Two.", "cy.pages": "x", "di.txt": "Two.", "di.md": "Three."}
     assert outcomes(first, second) == {
-        "ana-1-2": ("One.", "Two."),
-        "ben-1-2": "missing_draft",
-        "cy-1-2": "unsupported_format",
-        "di-1-2": "ambiguous_file",
+        "ana": ("One.", "Two."),
+        "ben": "missing_draft",
+        "cy": "unsupported_format",
+        "di": "ambiguous_file",
     }
 
 
@@ -86,13 +91,13 @@ def test_an_unreadable_last_attempt_is_not_replaced_by_an_earlier_one():
     start = "Essay_ana_attempt_2025-10-0"
     first = {f"{start}1-08-00-00_a.txt": "One."}
     second = first | {f"{start}2-08-00-00_photo.jpg": "x"}
-    assert outcomes(first, second) == {"ana-1-2": "unsupported_format"}
+    assert outcomes(first, second) == {"ana": "unsupported_format"}
 
 
 def test_text_typed_into_blackboard_is_the_essay():
     receipt = "Name: Ana Lee (ana)\n\nSubmission Field:\n<p>Typed.</p>\n\nComments:\nNone"
     draft = {"Essay_ana_attempt_2025-10-01-08-00-00.txt": receipt}
-    assert outcomes(draft, draft) == {"ana-1-2": ("Typed.", "Typed.")}
+    assert outcomes(draft, draft) == {"Ana Lee": ("Typed.", "Typed.")}
 
 
 def moodle(*students):
@@ -106,17 +111,17 @@ TWINS = (
 
 
 def test_namesakes_and_hidden_names_are_never_guessed():
-    assert outcomes(*TWINS) == {"Jo Kim-1-2": "ambiguous_student"}
-    assert outcomes(TWINS[0], moodle(("Jo Kim_8", "B2."))) == {"Jo Kim-1-2": "ambiguous_student"}
+    assert outcomes(*TWINS) == {"Jo Kim": "ambiguous_student"}
+    assert outcomes(TWINS[0], moodle(("Jo Kim_8", "B2."))) == {"Jo Kim": "ambiguous_student"}
     hidden = moodle(("Participant_5", "Text."))
-    assert outcomes(hidden, hidden) == {"Participant 5-1-2": "ambiguous_student"}
+    assert outcomes(hidden, hidden) == {"Participant 5": "ambiguous_student"}
 
 
-def test_a_mapping_settles_namesakes_and_gives_each_an_id():
+def test_a_mapping_settles_namesakes():
     mapping = "Student,Draft 1,Draft 2\nJo A,Jo Kim_1_assignsubmission_file/essay.txt,9\nJo B,2,8\n"
     assert outcomes(*TWINS, mapping=mapping) == {
-        "Jo A-1-2": ("A1.", "A2."),
-        "Jo B-1-2": ("B1.", "B2."),
+        "Jo A": ("A1.", "A2."),
+        "Jo B": ("B1.", "B2."),
     }
 
 
@@ -124,8 +129,8 @@ def test_a_mapping_overrides_only_its_own_rows():
     first = {"ana.txt": "A1.", "ben.txt": "B1."}
     second = {"ana.txt": "A2.", "ben.txt": "Old.", "untitled.txt": "B2."}
     assert outcomes(first, second, mapping="student,old,new\nben,ben.txt,untitled.txt") == {
-        "ana-1-2": ("A1.", "A2."),
-        "ben-1-2": ("B1.", "B2."),
+        "ana": ("A1.", "A2."),
+        "ben": ("B1.", "B2."),
     }
 
 
@@ -172,7 +177,7 @@ def test_one_name_in_two_sections_is_two_students():
 
 def test_a_name_zipped_on_a_mac_pairs_with_the_same_name():
     unflagged = zip_of({"JoseXX.txt": "Two."}).replace(b"XX", "\u0301".encode())
-    assert outcomes({"José.txt": "One."}, unflagged) == {"José-1-2": ("One.", "Two.")}
+    assert outcomes({"José.txt": "One."}, unflagged) == {"José": ("One.", "Two.")}
 
 
 @pytest.mark.parametrize(
@@ -189,4 +194,4 @@ def test_a_zip_past_a_limit_is_refused(monkeypatch, module, limit, code):
 def test_an_oversized_file_fails_alone(monkeypatch):
     monkeypatch.setattr(downloads, "MAX_FILE_BYTES", 10)
     draft = {"a.txt": "Text.", "b.txt": "Much longer text."}
-    assert outcomes(draft, draft) == {"a-1-2": ("Text.", "Text."), "b-1-2": "file_too_large"}
+    assert outcomes(draft, draft) == {"a": ("Text.", "Text."), "b": "file_too_large"}

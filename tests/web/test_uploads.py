@@ -67,7 +67,7 @@ def test_reports_come_from_the_ledger_so_erasing_reaches_them(site, tmp_path):
     for path in ("report.zip", "report/index.html"):
         assert problem(stranger.get(f"{base}/{path}")) == (404, "batch_not_found")
     assert problem(site.http.get(f"{base}/report/nope")) == (404, "page_not_found")
-    site.client.erase_student("ana")
+    site.client.erase_student(next(site.client.results(batch))["student_id"])
     after = ZipFile(BytesIO(site.http.get(f"{base}/report.zip").content))
     assert not any(b"Zebras" in after.read(name) for name in after.namelist())
     assert b"Zebras" not in stored_bytes(site.ledger, tmp_path)

@@ -1,5 +1,6 @@
 """The REST calls that take documents and LMS zips."""
 
+import secrets
 from typing import Annotated, Any
 
 import anyio
@@ -16,6 +17,7 @@ from redraft_gateway.service import Service
 from redraft_gateway.uploads_reader import MOST_DRAFTS
 from redraft_gateway.uploads_sandbox import read_upload
 from redraft_jobs.batches import Batch
+from redraft_jobs.ledger import digest
 
 READERS_AT_ONCE = 2
 
@@ -43,13 +45,16 @@ router = APIRouter(
 )
 
 
-async def _read(request: Request, service: Service) -> tuple[Preview, list[Pair | Failure]]:
+async def _read(
+    request: Request, service: Service, salt: str = ""
+) -> tuple[Preview, list[Pair | Failure]]:
     async with spooled_body(request, service.settings.max_body_bytes) as body:
         return await anyio.to_thread.run_sync(
             read_upload,
             body,
             request.headers.get("content-type", ""),
             service.settings,
+            salt,
             limiter=request.app.state.upload_readers,
         )
 
@@ -81,7 +86,9 @@ async def submit_upload(
     ] = None,
 ) -> Response:
     """Queues the pairs in these files. Their text is stored; the files are not."""
-    _, items = await _read(request, service)
+    # A replay must get the ids that it got before, or it would count as another body.
+    salt = digest(f"{tenant}/{idempotency_key}") if idempotency_key else secrets.token_hex()
+    _, items = await _read(request, service, salt)
     metadata = {"title": title} if title else None
     batch = await anyio.to_thread.run_sync(service.submit, tenant, items, metadata, idempotency_key)
     return Response(msgspec.json.encode(batch), 202, {"Location": f"/v1/batches/{batch.id}"}, JSON)

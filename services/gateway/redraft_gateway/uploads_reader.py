@@ -37,6 +37,8 @@ class Job(msgspec.Struct):
     most_pairs: int
     most_characters: int
     file_seconds: float
+    # Makes this upload's opaque ids its own.
+    salt: str
     # The documents at which an earlier child died, each as its draft's number and its name.
     stuck: list[tuple[int, str]] = []
 
@@ -120,9 +122,9 @@ def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answ
     drafts = [fields[name] for name in names]
     downloads = [_open(files, number, job, stack) for number, files in enumerate(drafts, 1)]
     if all(len(files) == 1 and not _is_zip(files) for files in drafts):
-        roster = one_student(downloads)
+        roster = one_student(downloads, job.salt)
     else:
-        roster = build_roster(downloads, mappings[0] if mappings else None)
+        roster = build_roster(downloads, mappings[0] if mappings else None, job.salt)
     items = _bounded(roster_pairs(roster), job)
     return _packed(preview(roster, items), items)
 

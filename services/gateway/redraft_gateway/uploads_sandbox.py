@@ -23,12 +23,12 @@ MOST_STUCK_FILES = 5
 
 
 def read_upload(
-    body: IO[bytes], content_type: str, settings: Settings
+    body: IO[bytes], content_type: str, settings: Settings, salt: str
 ) -> tuple[Preview, list[Pair | Failure]]:
     """Each time the reader dies, another starts over and leaves out the document it died at."""
     if not content_type.lower().startswith("multipart/form-data"):
         raise InputError("invalid_request", "The body must be multipart/form-data.")
-    job = Job(content_type, pair_limit(settings), settings.max_body_bytes, FILE_SECONDS)
+    job = Job(content_type, pair_limit(settings), settings.max_body_bytes, FILE_SECONDS, salt)
     deadline = time.monotonic() + UPLOAD_SECONDS
     while len(job.stuck) <= MOST_STUCK_FILES:
         match _run(job, body, deadline - time.monotonic()):

@@ -18,6 +18,7 @@ from redraft.cli.output import (
     writing,
 )
 from redraft_core.records import Failure, Outcome, Pair
+from redraft_documents.origin import Origin
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.pairing.downloads import open_download
 from redraft_documents.pairing.pairs import roster_pairs
@@ -125,9 +126,19 @@ def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Itera
         tally["failed" if is_failure else "analysed"] += 1
         for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:
             with bar.external_write_mode():
-                tell(f"{'Failed' if is_failure else 'Warning'}: {outcome.id}: {notice.message}")
+                tell(
+                    f"{'Failed' if is_failure else 'Warning'}: {_called(outcome)}: {notice.message}"
+                )
         bar.update()
         yield outcome
+
+
+def _called(outcome: Outcome) -> str:
+    """An id that Redraft made means nothing to the teacher."""
+    origin = Origin.of(outcome)
+    if not origin.drafts:
+        return outcome.id
+    return f"{origin.student}, {' to '.join(origin.draft_names).lower()}"
 
 
 def _write(

@@ -14,8 +14,8 @@ from redraft_documents.text import decode, printable
 @dataclass
 class Submission:
     entry: Entry
-    # What the same student is known by in another draft.
-    student_id: str
+    # What the same student is known by in another draft. It may be just a name.
+    key: str
     name: str
     # What tells students apart inside this one download.
     lms_id: str
@@ -23,6 +23,8 @@ class Submission:
     is_typed: bool = False
     is_anonymous: bool = False
     is_from_lms: bool = True
+    # The LMS's lasting id of this person, where the file's name holds one.
+    user_id: str = ""
 
 
 @dataclass
@@ -36,6 +38,10 @@ class Recognised:
 _CANVAS = re.compile(
     r"(?:LATE_)?anon_(?P<anonymous>[^\W_]+)_(?:\d+_.*|text\.html|link\.html)"
     r"|(?P<name>[^\s_]*)(?:_(?:LATE|late))?_(?P<user>\d+)_(?:\d+_.+|text\.html|link\.html)"
+)
+# As in essay_2025_10_final.docx or essay_10_14_2025.docx, which only look like Canvas's.
+_DATE_FOR_IDS = re.compile(
+    r"(?:19|20)\d\d_\d\d?_|\d\d?_\d\d?_(?:19|20)\d\d(?!\d)|20\d\d[01]\d[0-3]\d_\d{4,6}_"
 )
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_([a-z]+)")
 _BLACKBOARD = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)$")
@@ -79,7 +85,12 @@ def _canvas(entries: Sequence[Entry]) -> Recognised:
                 # As in ana_2025_10_essay.docx and ben_2025_10_essay.docx: that is no user id.
                 return Recognised("Canvas")
             is_typed = entry.name.endswith("_text.html")
-            found.submissions.append(Submission(entry, user, name, user, is_typed=is_typed))
+            is_user = match["user"] and not _DATE_FOR_IDS.match(match.string, match.start("user"))
+            found.submissions.append(
+                Submission(
+                    entry, user, name, user, is_typed=is_typed, user_id=user if is_user else ""
+                )
+            )
     return found
 
 
@@ -102,7 +113,8 @@ def _brightspace(entries: Sequence[Entry]) -> Recognised:
     for entry in entries:
         if match := _BRIGHTSPACE.search(entry.name):
             user, when = match["user"], _moment(match["date"])
-            found.submissions.append(Submission(entry, user, match["name"].strip(), user, when))
+            name = match["name"].strip()
+            found.submissions.append(Submission(entry, user, name, user, when, user_id=user))
         elif _base_name(entry).lower() == "index.html":
             found.paperwork.append(entry)
     return found
@@ -134,7 +146,7 @@ def _blackboard(entries: Sequence[Entry]) -> Recognised:
     for entry, match in matches:
         user = match[1].removeprefix(f"{assignment}_")
         attempt = tuple(map(int, match[2].split("-")))
-        submission = Submission(entry, user, names.get(match[1], user), user, attempt)
+        submission = Submission(entry, user, names.get(match[1], user), user, attempt, user_id=user)
         if entry in receipts:
             found.paperwork.append(entry)
             typed = _RECEIPT_TEXT.search(receipts[entry])

@@ -1,5 +1,6 @@
 """A roster's students as pairs of consecutive drafts, or as failures that say what is wrong."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -16,10 +17,14 @@ _ADVICE = "Say which file is whose: in a mapping file, or on the web page."
 
 def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:
     """Reads one student's files at a time."""
+    holders = Counter(student.user_id for student in roster.students)
     for student in roster.students:
+        # A pair's id outlives its erasure, and any user id but a number may spell a name.
+        is_own_number = student.user_id.isdecimal() and holders[student.user_id] == 1
+        prefix = student.user_id if is_own_number else student.opaque_id
         drafts = [_read_draft(student, index) for index in range(len(student.drafts))]
         for number, (old, new) in enumerate(pairwise(drafts), 1):
-            pair_id = f"{student.student_id}-{number}-{number + 1}"
+            pair_id = f"{prefix}-{number}-{number + 1}"
             metadata = msgspec.to_builtins(_origin(student, number))
             if isinstance(old, str) and isinstance(new, str):
                 yield Pair(pair_id, old, new, student.student_id, metadata)

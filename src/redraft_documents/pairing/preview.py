@@ -15,6 +15,7 @@ from redraft_documents.tables import csv_line
 
 class StudentPreview(Struct):
     student: str
+    # Empty where the files give none: the opaque id is made when they are analysed.
     student_id: str
     status: Status
     # For each draft: the essay's file, or the files that could be it.
@@ -44,7 +45,7 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
         students.append(
             StudentPreview(
                 student.name,
-                student.student_id,
+                student.user_id,
                 failure_status(failures[0]) if failures else "paired",
                 [[entry.name for entry in draft.candidates] for draft in student.drafts],
                 list(dict.fromkeys(failure.error.message for failure in failures)),
@@ -61,7 +62,7 @@ def preview_lines(pairing: Preview) -> Iterator[str]:
         yield from (f"    skipped: {name}" for name in download.skipped)
     for student in pairing.students:
         yield ""
-        known_as = "" if student.student_id == student.student else f" [{student.student_id}]"
+        known_as = "" if student.student_id in ("", student.student) else f" [{student.student_id}]"
         yield f"{student.student}{known_as}: {student.status}"
         for number, files in enumerate(student.files, 1):
             yield from (f"    draft {number}: {name}" for name in files)

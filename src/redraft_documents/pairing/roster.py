@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from redraft_core.errors import InputError
 from redraft_documents.files import Source
 from redraft_documents.pairing.choice import Choice, choose
 from redraft_documents.pairing.downloads import Download, Entry
+from redraft_documents.pairing.identity import OpaqueIds, user_id
 from redraft_documents.pairing.layouts import Submission, recognise
 from redraft_documents.pairing.mapping import MappedStudent, read_mapping
 from redraft_documents.pairing.plain_names import by_file_name
@@ -16,13 +16,20 @@ from redraft_documents.pairing.plain_names import by_file_name
 
 @dataclass
 class Student:
-    student_id: str
     name: str
+    # The LMS's user id, or the one that a mapping file gives. Empty where there is neither.
+    user_id: str
     # The LMS's id in the latest draft. Moodle gives a new one for each assignment.
     lms_id: str
     drafts: list[Choice]
     # Why these files cannot be taken for one student's.
     doubt: str | None = None
+    # Stands for the student in this upload alone.
+    opaque_id: str = ""
+
+    @property
+    def student_id(self) -> str:
+        return self.user_id or self.opaque_id
 
 
 @dataclass
@@ -38,7 +45,10 @@ class Roster:
         return len(self.students) * (len(self.downloads) - 1)
 
 
-def build_roster(downloads: Sequence[Download], mapping: Source | None = None) -> Roster:
+def build_roster(
+    downloads: Sequence[Download], mapping: Source | None = None, salt: str = ""
+) -> Roster:
+    """A server gives a `salt`, so that even equal uploads share no opaque id."""
     recognised = [recognise(download.entries) for download in downloads]
     placed = [
         {*found.paperwork, *(each.entry for each in found.submissions)} for found in recognised
@@ -52,7 +62,8 @@ def build_roster(downloads: Sequence[Download], mapping: Source | None = None) -
     drafts = [found.submissions + rest for found, rest in zip(recognised, plain, strict=True)]
     mapped = read_mapping(mapping, drafts) if mapping else []
     students = _gather(drafts, mapped)
-    students.sort(key=lambda student: (student.name.casefold(), student.student_id))
+    students.sort(key=lambda student: (student.name.casefold(), student.user_id))
+    _give_ids(students, OpaqueIds(downloads, salt))
     skipped = [
         download.system_files + [entry.name for entry in found.paperwork]
         for download, found in zip(downloads, recognised, strict=True)
@@ -60,10 +71,13 @@ def build_roster(downloads: Sequence[Download], mapping: Source | None = None) -
     return Roster(downloads, [found.layout for found in recognised], students, skipped)
 
 
-def one_student(downloads: Sequence[Download]) -> Roster:
+def one_student(downloads: Sequence[Download], salt: str = "") -> Roster:
     """For one file a draft: whoever gives those has paired them."""
     name = PurePosixPath(downloads[-1].entries[0].name).stem
-    student = Student(name, name, "", [Choice(list(download.entries)) for download in downloads])
+    files = [each for download in downloads for each in recognise(download.entries).submissions]
+    choices = [Choice(list(download.entries)) for download in downloads]
+    student = Student(name, user_id(files, name), "", choices)
+    _give_ids([student], OpaqueIds(downloads, salt))
     return Roster(downloads, ["one file"] * len(downloads), [student], [[] for _ in downloads])
 
 
@@ -73,15 +87,17 @@ def _gather(drafts: list[list[Submission]], mapped: list[MappedStudent]) -> list
     by_hand = [_student(row.drafts, row.name, row.student_id) for row in mapped]
     claimed: set[Entry] = set()
     owners: dict[tuple[int, str], Student] = {}
+    named: dict[str, Student] = {}
     for row, student in zip(mapped, by_hand, strict=True):
         for number, draft in enumerate(row.drafts):
             claimed.update(each.entry for each in draft)
             owners |= {(number, each.lms_id): student for each in draft}
-    named = {student.student_id.casefold(): student for student in by_hand}
+        keys = {each.key.casefold() for draft in row.drafts for each in draft}
+        named[keys.pop() if len(keys) == 1 else (student.user_id or row.name).casefold()] = student
     groups: dict[str, list[list[Submission]]] = defaultdict(lambda: [[] for _ in drafts])
     for number, draft in enumerate(drafts):
         for each in (each for each in draft if each.entry not in claimed):
-            key = each.student_id.casefold()
+            key = each.key.casefold()
             if owner := owners.get(
                 (number, each.lms_id), None if key in doubts else named.get(key)
             ):
@@ -89,17 +105,16 @@ def _gather(drafts: list[list[Submission]], mapped: list[MappedStudent]) -> list
             else:
                 groups[key][number].append(each)
     automatic = [_student(files, doubt=doubts.get(key)) for key, files in groups.items()]
-    _tell_apart(automatic, by_hand, mapped)
     return automatic + by_hand
 
 
 def _doubts(drafts: list[list[Submission]]) -> dict[str, str]:
-    """The ids that do not name one student, each with the reason."""
+    """The keys that do not name one student, each with the reason."""
     doubts = {}
     for draft in drafts:
         first_holders: dict[str, str] = {}
         for each in draft:
-            key = each.student_id.casefold()
+            key = each.key.casefold()
             if each.is_anonymous:
                 doubts[key] = "Moodle hides this name and gives a new number in each assignment."
             elif first_holders.setdefault(key, each.lms_id) != each.lms_id:
@@ -108,35 +123,20 @@ def _doubts(drafts: list[list[Submission]]) -> dict[str, str]:
 
 
 def _student(
-    files: list[list[Submission]], name: str = "", student_id: str = "", doubt: str | None = None
+    files: list[list[Submission]], name: str = "", given_id: str = "", doubt: str | None = None
 ) -> Student:
     every = [each for draft in files for each in draft]
     choices = [
         Choice([each.entry for each in draft]) if doubt else choose(draft) for draft in files
     ]
-    # A file's own id is kept only where all of the student's files agree on it.
-    agree = len({each.student_id.casefold() for each in every}) == 1
-    student_id = student_id or (every[0].student_id if agree else name)
-    lms_id = every[-1].lms_id if every and every[-1].is_from_lms and not doubt else ""
-    return Student(student_id, name or every[0].name, lms_id, choices, doubt)
+    name = name or every[0].name
+    user = user_id(every, name)
+    numbered = [each for each in every if each.is_from_lms and not doubt]
+    lms_id = user or (numbered[-1].lms_id if numbered else "")
+    return Student(name, given_id or user, lms_id, choices, doubt)
 
 
-def _tell_apart(
-    automatic: list[Student], by_hand: list[Student], rows: list[MappedStudent]
-) -> None:
-    """Gives each student an id of their own, since erasing goes by it."""
-    holders = defaultdict(list)
-    for student in automatic + by_hand:
-        holders[student.student_id.casefold()].append(student)
-    for student, row in zip(by_hand, rows, strict=True):
-        if len(holders[student.student_id.casefold()]) > 1 and not row.student_id:
-            student.student_id = row.name
-    taken: set[str] = set()
-    for student in automatic + by_hand:
-        if student.student_id.casefold() in taken:
-            student.student_id = f"{student.student_id} ({student.lms_id})"
-        if student.student_id.casefold() in taken:
-            raise InputError(
-                "bad_mapping", f"The mapping file has several rows for {student.name!r}."
-            )
-        taken.add(student.student_id.casefold())
+def _give_ids(students: Sequence[Student], ids: OpaqueIds) -> None:
+    for place, student in enumerate(students):
+        files = [entry for draft in student.drafts for entry in draft.candidates]
+        student.opaque_id = ids.of(place, files)
