@@ -1,9 +1,12 @@
 """Sentences with offsets: Punkt with parameters of our own, mended for students' habits."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from redraft_aligner.abbreviations import BEFORE_NUMBER, MAY_BE_LAST, last_word
+from redraft_aligner.false_ends import is_false_end
 from redraft_aligner.paragraphs import find_paragraphs
 from redraft_aligner.parts import label_parts
 from redraft_aligner.punkt import import_punkt
@@ -12,35 +15,22 @@ from redraft_core.handoff import Sentence
 from redraft_core.limits import MAX_DRAFT_SENTENCES
 from redraft_core.words import LETTER_OR_DIGIT
 
-# These may also end a sentence, which a common first word after them shows.
-_ABBREVIATIONS = """a.d a.m al approx apr assn aug ave b.a b.c blvd co corp d.c dec dept
-e.u etc feb ft gov inc jan jr jul jun l.a lb lbs ltd m.a m.d mph n.d n.p n.y nov oct oz p.m ph.d
-sep sept sr u.k u.n u.s u.s.a univ"""
-_NEVER_LAST = "cf dr e.g eg gen i.e ie mr mrs ms mt prof qtd rep rev sen st v vs"
-_BEFORE_NUMBER = "art ch ed fig figs mar no nos p par para pg pgs pp sec vol"
-_FIRST_WORDS = """a according additionally after all also although an and another as at because
-but by despite even finally first for furthermore he her his how however i if in instead it its
-many moreover most my not of on one our overall people second she since so some such that the
-their then there therefore these they this those though thus to we what when while why with yet
-you"""
-
-_CLOSERS = "\"'”’»)\\]"
-_PLAIN = str.maketrans("“”‘’«»\n\r\xa0", '""\'\'""   ')
+_PLAIN = str.maketrans("“”‘’«»\n\r\t\xa0", '""\'\'""    ')
 _MISSING_SPACE = re.compile(r"(?<=[a-z)]{2}[.?!])(?=[A-Z][a-z]*(?:[ ,']|$))")
-# Punkt takes every lone capital for an initial, and `etc.` for the middle of a sentence.
-_OVERLOOKED_END = re.compile(
-    rf"etc\.(?= +[A-Z][a-z])| [A-Z]\.(?= +(?:{'|'.join(_FIRST_WORDS.title().split())})[ ,])"
-)
 _ADDRESS = re.compile(r"://|www\.|@")
-_CITATION = re.compile(r"(?:\([^()]{0,80}\)|\[[\d, –-]{1,20}\])\.?(?=\s|$)")
-_CITED_SOURCE = re.compile(r"\d|^\((?:[A-Z\"][^\s()]*\s?|and |et al\.|& ){1,6}\)")
-_HANGING_END = re.compile(
-    rf"(?:^|[\s(])(?:(?P<never>{'|'.join(map(re.escape, _NEVER_LAST.split()))}|(?<=\()ex)"
-    rf"|(?P<number>{'|'.join(_BEFORE_NUMBER.split())}))\.$",
-    re.IGNORECASE,
+_STOP_BEFORE_CAPITAL = re.compile(r"\.(?= +\"?[A-Z])")
+# Digits after a digit's full stop are decimals, unless that digit ends a year.
+_NOTE_NUMBER = re.compile(
+    r"[.?!](?:(?:(?<=[a-z)%\"]\.)|(?<=[?!])|(?<=\b(?:19|20)\d\d\.)|(?=[\"')]))[\"')]*"
+    r"\d{1,3}(?:[,–-]\d{1,3})*|[\"')]*[⁰¹²³⁴-⁹*†][⁰¹²³⁴-⁹*†,˒]*)(?= +[\"(]?[A-Z])"
 )
-_SOFT_END = re.compile(rf"(?:[.?!][{_CLOSERS}]+|\.\s?\.|\d\.|\beds?\.)$")
-_LIST_NUMBER = re.compile(r"\W*(?:\d{1,2}|[A-Za-z]|[IVXivx]{1,4})\.")
+_BRACKETED_NOTE = r"\[(?:[\d, –-]{1,20}|[a-z]|[a-z]+ (?:needed|\d+)|[a-z ]{2,20}\?)\]"
+_CITATION = re.compile(rf"(?:\([^()]{{0,80}}\)|(?: ?{_BRACKETED_NOTE})+)\.?(?=\s|$)")
+_CITED_SOURCE = re.compile(r"\d|^\[|^\((?:[A-Z\"][^\s()]*\s?|and |et al\.|& ){1,6}\)")
+_OPENING_OMISSION = re.compile(r'"(?<!\S") ?\. ?\. ?\.')
+_LIST_ITEM = re.compile(r"(?<!\S)(?:[•⁃] ?)?(\d{1,2}|[a-z])(\.\)|[.)]) +(?=[A-Z])")
+# How far the rules look on either side of a possible end.
+_REACH = 120
 
 Spans = list[tuple[int, int]]
 
@@ -48,8 +38,7 @@ Spans = list[tuple[int, int]]
 def _tokenizer() -> Any:
     punkt = import_punkt()
     parameters = punkt.PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    parameters.sent_starters = set(_FIRST_WORDS.split())
+    parameters.abbrev_types = set(MAY_BE_LAST)
     return punkt.PunktSentenceTokenizer(parameters)
 
 
@@ -96,30 +85,46 @@ def split_paragraph(paragraph: str) -> Spans:
 
 
 def _pieces(text: str) -> Spans:
-    """Punkt's sentences, cut again at the ends that it overlooks."""
-    cuts = [end for _, end in _PUNKT.span_tokenize(text)]
-    cuts += [found.end() for found in _OVERLOOKED_END.finditer(text)]
+    """Punkt's sentences, cut again wherever it may have overlooked an end."""
+    cuts = {end for _, end in _PUNKT.span_tokenize(text)}
+    cuts.update(found.end() for found in _STOP_BEFORE_CAPITAL.finditer(text))
+    cuts.update(_list_cuts(text))
     for gap in _MISSING_SPACE.finditer(text):
-        word = text[max(0, gap.start() - 100) : gap.start()].rsplit(" ", 1)[-1]
+        word = text[max(0, gap.start() - _REACH) : gap.start()].rsplit(" ", 1)[-1]
         if not _ADDRESS.search(word):
-            cuts.append(gap.start())
-    cuts = sorted({0, *cuts, len(text.rstrip())})
-    return list(pairwise(cuts))
+            cuts.add(gap.start())
+    for note in _NOTE_NUMBER.finditer(text):
+        word = last_word(text[max(0, note.start() - _REACH) : note.start() + 1])
+        if word.lower() not in BEFORE_NUMBER:
+            cuts.difference_update(range(*note.span()))
+            cuts.add(note.end())
+    for omission in _OPENING_OMISSION.finditer(text):
+        cuts.difference_update(range(omission.start() + 1, omission.end() + 1))
+    return list(pairwise(sorted({0, *cuts, len(text.rstrip())})))
+
+
+def _list_cuts(text: str) -> Iterator[int]:
+    """Where items end in a paragraph that opens a list and counts on, with full stops or none."""
+    item = _LIST_ITEM.match(text)
+    if not item:
+        return
+    for later in _LIST_ITEM.finditer(text, item.end()):
+        following = str(int(item[1]) + 1) if item[1].isdigit() else chr(ord(item[1]) + 1)
+        if later.groups() == (following, item[2]):
+            yield item.end() + len(text[item.end() : later.start()].rstrip())
+            item = later
 
 
 def _citation(text: str, previous_end: int, start: int) -> int | None:
     """The end of a citation that stands after the full stop of the sentence it belongs to."""
     if start < previous_end:
         return None
-    ahead = text[start : start + 120]
+    ahead = text[start : start + _REACH]
     found = _CITATION.match(ahead, len(ahead) - len(ahead.lstrip()))
     return start + found.end() if found and _CITED_SOURCE.search(found[0]) else None
 
 
-def _continues(text: str, before: tuple[int, int], after: tuple[int, int]) -> bool:
-    if not LETTER_OR_DIGIT.search(text, *after) or _LIST_NUMBER.fullmatch(text, *before):
-        return True
-    ending, first = text[max(before[0], before[1] - 12) : before[1]], text[after[0]]
-    if hanging := _HANGING_END.search(ending):
-        return bool(hanging["never"]) or first.isdigit()
-    return first in ",;:)" or (first.islower() and bool(_SOFT_END.search(ending)))
+def _continues(text: str, sentence: tuple[int, int], piece: tuple[int, int]) -> bool:
+    before = text[max(sentence[0], sentence[1] - _REACH) : sentence[1]]
+    after = text[piece[0] : piece[0] + _REACH]
+    return not LETTER_OR_DIGIT.search(text, *piece) or is_false_end(before, after)
