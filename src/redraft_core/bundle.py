@@ -11,7 +11,7 @@ import msgspec
 from redraft_core.errors import SetupError
 from redraft_core.purposes import PURPOSES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parent / "model"
 
@@ -88,9 +88,9 @@ class Bundle:
         content = self._read_file(MANIFEST)
         try:
             version = msgspec.json.decode(content, type=_Versioned).format
-            if version != FORMAT_VERSION:
+            if not 1 <= version <= FORMAT_VERSION:
                 raise self._unusable(
-                    f"it has format {version}; this Redraft reads {FORMAT_VERSION}"
+                    f"it has format {version}; this Redraft reads 1 to {FORMAT_VERSION}"
                 )
             manifest = msgspec.json.decode(content, type=Manifest)
         except msgspec.DecodeError as error:

@@ -18,6 +18,8 @@ class GoldRevision(Struct):
     purposes: list[Purpose]
     # What the sentence does in its essay, changed or not, where the corpus says.
     role: Purpose | None = None
+    # Another labeller's purpose, where there is one.
+    second_purpose: Purpose | None = None
 
 
 class GoldPair(Struct):

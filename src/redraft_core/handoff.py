@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from redraft_core.records import Edit, Notice, Operation, Pair, Part, Span
+from redraft_core.purposes import Purpose
+from redraft_core.records import Edit, Notice, Operation, Pair, ParagraphBreaks, Part, Span
 
 
 class Sentence(Struct, array_like=True, gc=False):
@@ -34,7 +35,7 @@ class Aligned(Struct):
 
 
 class Unit(Struct, array_like=True):
-    """A revision whose alignment is settled and whose purpose is not."""
+    """A revision whose alignment is settled and whose purpose, as a rule, is not."""
 
     operation: Operation
     old: list[Span]
@@ -43,13 +44,20 @@ class Unit(Struct, array_like=True):
     edits: list[Edit] = []
     # A small edit that turns the meaning (1), or that cannot (-1).
     turn: int = 0
+    # Whether it turns it into its opposite.
+    reverses: bool = False
+    # Where a rule settles it.
+    purpose: Purpose | None = None
 
 
 class Labelled(Struct):
     pair: Pair
+    old: list[Sentence]
+    new: list[Sentence]
     units: list[Unit]
     # Two float32 tables with a row for each changed unit: the CRF's probability of each of
     # the nine purposes, and the cues that the classifier reads beside the text.
     marginals: bytes
     cues: bytes
+    paragraph_breaks: ParagraphBreaks
     warnings: list[Notice]

@@ -2,14 +2,16 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from redraft_core.errors import RedraftError
 from redraft_core.purposes import Category, Purpose
+from redraft_core.roles import Role
 
 Operation = Literal["nochange", "modify", "add", "delete", "move"]
 Part = Literal["heading", "body", "references"]
 Verdict = Literal["desirable", "undesirable", "unsure"]
+ThesisChange = Literal["none", "reworded", "changed", "reversed", "added", "removed"]
 
 
 class Pair(Struct, omit_defaults=True):
@@ -33,6 +35,8 @@ class Quote(Struct, gc=False):
     start: int
     end: int
     text: str
+    role: Role | None = None
+    role_confidence: float | None = None
 
 
 class Edit(Struct, gc=False):
@@ -62,6 +66,13 @@ class Sizes(Struct, gc=False):
     new: int
 
 
+class ParagraphBreaks(Struct, gc=False):
+    """Between sentences that both drafts have."""
+
+    added: int
+    removed: int
+
+
 class Summary(Struct):
     """Counts over the body alone. Each table lists all its keys, zeros included."""
 
@@ -72,6 +83,15 @@ class Summary(Struct):
     categories: dict[Category, int]
     purposes: dict[Purpose, int]
     desirability: dict[Verdict, int]
+    paragraph_breaks: ParagraphBreaks | None = None
+
+
+class Thesis(Struct):
+    """Each draft's thesis: no sentence where none is found."""
+
+    old: list[Quote]
+    new: list[Quote]
+    change: ThesisChange
 
 
 class Notice(Struct, gc=False):
@@ -91,6 +111,8 @@ class Result(Struct, omit_defaults=True):
     warnings: list[Notice]
     student_id: str | None = None
     metadata: dict[str, Any] | None = None
+    # A factory, so that null is written out and not omitted as a default.
+    thesis: Thesis | None = field(default_factory=lambda: None)
 
 
 class Failure(Struct, omit_defaults=True):

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import get_args
 
 from redraft_core.purposes import PURPOSES, Category
-from redraft_core.records import Operation, Revision, Sizes, Summary, Verdict
+from redraft_core.records import Operation, ParagraphBreaks, Revision, Sizes, Summary, Verdict
 
 _OPERATIONS = get_args(Operation)
 _CATEGORIES = get_args(Category)
 _VERDICTS = get_args(Verdict)
 
 
-def summarize(revisions: Sequence[Revision]) -> Summary:
+def summarize(
+    revisions: Sequence[Revision], paragraph_breaks: ParagraphBreaks | None = None
+) -> Summary:
     body = [revision for revision in revisions if revision.part == "body"]
     old = [quote.text for revision in body for quote in revision.old]
     new = [quote.text for revision in body for quote in revision.new]
@@ -23,6 +25,7 @@ def summarize(revisions: Sequence[Revision]) -> Summary:
         categories=dict.fromkeys(_CATEGORIES, 0),
         purposes=dict.fromkeys(PURPOSES, 0),
         desirability=dict.fromkeys(_VERDICTS, 0),
+        paragraph_breaks=paragraph_breaks,
     )
     for revision in body:
         summary.operations[revision.operation] += 1

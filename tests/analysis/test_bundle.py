@@ -38,7 +38,7 @@ def test_a_damaged_file_is_refused(bundle):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"format": 2}, "format 2"), ({"labels": []}, "labels"), ({"files": 1}, "malformed")],
+    [({"format": 3}, "format 3"), ({"labels": []}, "labels"), ({"files": 1}, "malformed")],
 )
 def test_a_manifest_that_does_not_fit_is_refused(bundle, change, cause):
     path = bundle.folder / MANIFEST

@@ -9,6 +9,8 @@ import numpy as np
 from redraft_core.handoff import Labelled, Unit
 from redraft_core.purposes import PURPOSES
 
+_PURPOSE_NUMBER = {None: -1} | {purpose: number for number, purpose in enumerate(PURPOSES)}
+
 
 def changed_units(item: Labelled) -> list[Unit]:
     return [unit for unit in item.units if unit.operation != "nochange"]
@@ -24,6 +26,8 @@ class Changes:
         self.edited = np.array([bool(unit.old and unit.new) for unit in self.units])
         self.moved = np.array([unit.operation == "move" for unit in self.units])
         self.turns = np.array([unit.turn for unit in self.units])
+        # The purpose that a rule settled, or -1.
+        self.settled = np.array([_PURPOSE_NUMBER[unit.purpose] for unit in self.units])
 
     def where(self, chosen: np.ndarray) -> "Changes":
         part = copy(self)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redraft_classifier.changes import Changes
-from redraft_core.net import Floats, Net, log_softmax, sigmoid
+from redraft_core.net import Floats, log_softmax, sigmoid
 from redraft_core.purposes import CATEGORY, FIVE, PURPOSES
 
 OPINIONS = ("encoder", "cues", "crf")
@@ -32,16 +32,18 @@ class Choices(NamedTuple):
     confidence: Floats
 
 
-def opinions(changes: Changes, logits: Floats, cue_net: Net) -> Floats:
+def opinions(changes: Changes, logits: Floats, cue_logits: Floats) -> Floats:
     """Revisions by purposes by `OPINIONS`."""
-    encoder, cues = log_softmax(logits.astype(float)), log_softmax(cue_net(changes.cues))
+    encoder, cues = log_softmax(logits.astype(float)), log_softmax(cue_logits)
     return np.stack([encoder, cues, np.log(changes.marginals + 1e-3)], axis=2)
 
 
 def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) -> Floats:
     weights = np.array(trust)[changes.edited.astype(int)]
     logits = (opinions * weights[:, None, :]).sum(2)
-    ruled_out = (changes.turns[:, None] != 0) & ((changes.turns[:, None] == 1) == _SURFACE)
+    turns, settled = changes.turns[:, None], changes.settled[:, None]
+    ruled_out = np.where(_SURFACE, turns == 1, turns == -1)
+    ruled_out |= (settled >= 0) & (settled != np.arange(len(PURPOSES)))
     found = np.exp(log_softmax(logits - 50 * ruled_out))
     # A sentence that moved and kept its meaning was reorganised.
     surface = found[changes.moved] @ _SURFACE

@@ -10,8 +10,9 @@ from redraft_classifier.encoders import Encoded, Encoder, open_encoder
 from redraft_classifier.join import Join, choose, opinions
 from redraft_classifier.tagging import Tagger
 from redraft_core.bundle import Model
+from redraft_core.description import cue_columns, describe
 from redraft_core.handoff import Labelled
-from redraft_core.net import Net
+from redraft_core.net import Floats, Net
 from redraft_core.purposes import CATEGORY, PURPOSES, Purpose
 from redraft_core.records import Desirability, Quote, Result, Revision
 from redraft_core.stage import StageName
@@ -36,6 +37,7 @@ class Classifier:
         self.encoder = encoder or open_encoder(graph)
         self.appetite = self.encoder.appetite
         self.tagger = Tagger(bundle.read(TOKENIZER_FILE))
+        self.cue_columns = cue_columns(bundle, describe(bundle).cues)
         self.cue_net = Net.decode(bundle.read(CUES_FILE))
         self.join = msgspec.json.decode(bundle.read(JOIN_FILE), type=Join)
         self.judge = load_judge(bundle, graph, self.tagger)
@@ -49,10 +51,13 @@ class Classifier:
         """A row for each changed revision. `items` hold at least one."""
         return self.encoder(map(self.tagger.changes, items))
 
+    def opinions(self, changes: Changes, logits: Floats) -> Floats:
+        return opinions(changes, logits, self.cue_net(changes.cues[:, self.cue_columns]))
+
     def _judge(self, items: Sequence[Labelled]) -> list[Judgement]:
         encoded = self.encode(items)
         changes = Changes(items)
-        choices = choose(self.join, changes, opinions(changes, encoded.logits, self.cue_net))
+        choices = choose(self.join, changes, self.opinions(changes, encoded.logits))
         purposes = [PURPOSES[index] for index in choices.purposes.tolist()]
         verdicts = judge_reasoning(self.judge, items, purposes, encoded.pooled)
         return list(zip(purposes, choices.confidence.round(3).tolist(), verdicts, strict=True))
@@ -81,7 +86,7 @@ class Classifier:
             pair.old,
             pair.new,
             revisions,
-            summarize(revisions),
+            summarize(revisions, item.paragraph_breaks),
             item.warnings,
             pair.student_id,
             pair.metadata,

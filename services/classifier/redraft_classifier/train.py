@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from redraft_classifier.graph import write_graph
 from redraft_classifier.network import Network
 from redraft_classifier.packing import pack
 from redraft_classifier.tagging import Tagged
@@ -17,14 +18,18 @@ from redraft_classifier.weights import Weights
 from redraft_core.net import Floats
 from redraft_core.purposes import PURPOSES, Purpose
 
+# Of an example's weight, what goes to a second labeller's purpose where it has one.
+_SECOND_SHARE = 0.4
+
 
 class Example(NamedTuple):
-    """Any of `purposes` is right. `source` numbers the corpus: labellers have their own habits."""
+    """Any of `purposes` is right. `source` numbers the corpus, for each labeller has a bias."""
 
     tagged: Tagged
     purposes: Sequence[Purpose]
     source: int = 0
     weight: float = 1.0
+    second_purpose: Purpose | None = None
 
 
 class Schedule(NamedTuple):
@@ -34,6 +39,13 @@ class Schedule(NamedTuple):
     # The share of word pieces hidden at each step, so that no topic word can be leant on.
     hidden: float = 0.1
     seed: int = 0
+
+
+def train_encoder(
+    start: Weights, examples: Sequence[Example], schedule: Schedule, mask_id: int
+) -> bytes:
+    """The fine-tuned encoder, as a bundle stores it."""
+    return write_graph(fine_tune(start, examples, schedule, mask_id), "int8")
 
 
 def training_device() -> torch.device:
@@ -48,10 +60,11 @@ def fine_tune(
     network = Network.of(start).to(device).train()
     # Words that training never meets must stay comparable with those that it does.
     network.words.requires_grad_(False)
-    habits = nn.Parameter(
-        torch.zeros(1 + max(e.source for e in examples), len(PURPOSES), device=device)
+    # A row for each corpus, and a last one for the second labeller.
+    biases = nn.Parameter(
+        torch.zeros(2 + max(e.source for e in examples), len(PURPOSES), device=device)
     )
-    fresh = [*network.purposes.parameters(), *network.tags.parameters(), habits]
+    fresh = [*network.purposes.parameters(), *network.tags.parameters(), biases]
     rest = [p for p in network.parameters() if p.requires_grad and not any(p is q for q in fresh)]
     optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], fused=True)
     batches = _batches(examples, schedule)
@@ -65,17 +78,30 @@ def fine_tune(
         )
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
             pooled, _ = network(packed)
-        sources = torch.tensor([example.source for example in batch], device=device)
         logits = network.purposes(functional.dropout(pooled.float(), 0.1))
-        logits = logits + habits[sources] * (sources > 0)[:, None]
-        right = torch.tensor([[p in e.purposes for p in PURPOSES] for e in batch], device=device)
-        losses = -logits.log_softmax(1).masked_fill(~right, -torch.inf).logsumexp(1)
-        (losses * torch.tensor([e.weight for e in batch], device=device)).mean().backward()
+        _loss(logits, biases, batch).backward()
         nn.utils.clip_grad_norm_(rest, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
     sample = [example.tagged for batch in batches[-12:] for example in batch]
     return network.weights()._replace(damping=measure_damping(network, sample))
+
+
+def _loss(logits: Tensor, biases: Tensor, batch: Sequence[Example]) -> Tensor:
+    """The first corpus has no bias, so the network itself learns to label as that one does."""
+    tensor = partial(torch.tensor, device=logits.device)
+
+    def surprise(bias: Tensor, right: Sequence[Sequence[Purpose]]) -> Tensor:
+        wrong = tensor([[purpose not in purposes for purpose in PURPOSES] for purposes in right])
+        return -(logits + bias).log_softmax(1).masked_fill(wrong, -torch.inf).logsumexp(1)
+
+    sources = tensor([example.source for example in batch])
+    first = surprise(biases[sources] * (sources > 0)[:, None], [e.purposes for e in batch])
+    second = surprise(
+        biases[-1], [[e.second_purpose] if e.second_purpose else PURPOSES for e in batch]
+    )
+    shares = _SECOND_SHARE * tensor([example.second_purpose is not None for example in batch])
+    return (torch.lerp(first, second, shares) * tensor([e.weight for e in batch])).mean()
 
 
 @torch.inference_mode()

@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
+from redraft_core.cue_names import EDIT_CUES
 from redraft_labeler.diff import Hunk
 from redraft_labeler.essay import Essay
 from redraft_labeler.features import Lattice
@@ -30,7 +32,6 @@ _SIGNALS = [
 ]
 _SIGNAL_OF = {word: kind for kind, words in enumerate(_SIGNALS) for word in words}
 _TAG_KINDS = {"noun": 0, "verb": 1, "adjective": 2, "adverb": 3, "conjunction": 4}
-_EDIT_CUES = 27
 
 
 class Outline:
@@ -78,15 +79,24 @@ class Outline:
 
 
 class Cues:
+    """Rows in the order of `redraft_core.cue_names.CUE_NAMES`."""
+
     def __init__(self, lattice: Lattice, groups: list[Group]) -> None:
-        self.old = Outline(lattice.old, {group.old[0] for group in groups if not group.new})
-        self.new = Outline(lattice.new, {group.new[0] for group in groups if not group.old})
+        self.lattice, self.groups = lattice, groups
+
+    @cached_property
+    def old(self) -> Outline:
+        return Outline(self.lattice.old, {g.old[0] for g in self.groups if not g.new})
+
+    @cached_property
+    def new(self) -> Outline:
+        return Outline(self.lattice.new, {g.new[0] for g in self.groups if not g.old})
 
     def of_sentence(self, group: Group) -> list[float]:
         """For an added or deleted sentence."""
         outline, index = (self.new, group.new[0]) if group.new else (self.old, group.old[0])
         text = _text(outline.essay, outline.essay.tokens[index], outline.essay.words[index])
-        return [0, not group.new, *[0] * _EDIT_CUES, *text, *outline.place(index)]
+        return [0, not group.new, *[0] * len(EDIT_CUES), *text, *outline.place(index)]
 
     def of_edit(
         self, group: Group, old: list[str], new: list[str], changed: list[Hunk], change: Change

@@ -11,9 +11,9 @@ thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twen
 _VALUES: dict[str, float] = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **{
-        word + s: n for n, word in enumerate(_ORDINALS.split(), 1) for s in ("", "s")[: 1 + (n > 2)]
-    },
+    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
+    # Fractions, from "thirds" on.
+    **{f"{word}s": value for value, word in enumerate(_ORDINALS.split()[2:], 3)},
     **dict.fromkeys(["twice", "double", "doubled", "doubles"], 2),
     **dict.fromkeys(["triple", "tripled", "triples"], 3),
     "once": 1,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq
@@ -15,7 +15,8 @@ from redraft_labeler.sequence import Cursors, cursors
 
 # The share of their words, in order, that a moved sentence keeps.
 _MOVED = 0.75
-_MOST_PARTS = 4
+# Sentences on one side of a split or merge.
+MOST_PARTS = 8
 
 
 @dataclass
@@ -37,7 +38,7 @@ def groups_along(path: str, start: Cursors) -> list[Group]:
 
 
 @dataclass
-class Join:
+class Neighbour:
     """A lone sentence that may be part of the aligned pair next to it."""
 
     host: Group
@@ -45,7 +46,7 @@ class Join:
     features: list[float]
 
 
-def possible_joins(lattice: Lattice, groups: list[Group]) -> Iterator[Join]:
+def possible_joins(lattice: Lattice, groups: list[Group]) -> Iterator[Neighbour]:
     lone_old = {group.old[0]: group for group in groups if not group.new}
     lone_new = {group.new[0]: group for group in groups if not group.old}
     for host in groups:
@@ -56,11 +57,11 @@ def possible_joins(lattice: Lattice, groups: list[Group]) -> Iterator[Join]:
             (lattice.new, host.new, lattice.old, host.old, lone_old),
         )
         for essay, whole, other, parts, lone in sides:
-            if len(whole) > 1 or len(parts) == _MOST_PARTS:
+            if len(whole) > 1 or len(parts) >= MOST_PARTS:
                 continue
             for index in (parts[0] - 1, parts[-1] + 1):
                 if index in lone and essay.tokens[whole[0]] != other.tokens[parts[0]]:
-                    yield Join(
+                    yield Neighbour(
                         host, lone[index], _join_features(essay, whole[0], other, parts, index)
                     )
 
@@ -126,6 +127,18 @@ def join_moves(lattice: Lattice, groups: list[Group]) -> list[Group]:
     groups = [group for group in groups if id(group) not in gone]
     _clear_false_moves(groups)
     return groups
+
+
+def join_moved_paragraphs(lattice: Lattice, groups: list[Group]) -> list[Group]:
+    """A paragraph whose sentences all moved together, word for word or nearly, is one move."""
+    joined: list[Group] = []
+    for paragraph, run in groupby(groups, lambda g: g.moved and lattice.new.paragraphs[g.new[0]]):
+        moves = list(run)
+        old, new = [i for g in moves for i in g.old], [j for g in moves for j in g.new]
+        if paragraph and new == [*paragraph] and old == [*lattice.old.paragraphs[old[0]]]:
+            moves = [Group(old, new, moved=True)]
+        joined += moves
+    return joined
 
 
 def _clear_false_moves(groups: list[Group]) -> None:

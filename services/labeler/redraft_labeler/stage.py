@@ -9,10 +9,18 @@ from redraft_core.stage import StageName
 from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
 from redraft_labeler.lexicon import Lexicon
-from redraft_labeler.regroup import Group, groups_along, join_moves, join_parts
+from redraft_labeler.recuts import join_recuts
+from redraft_labeler.regroup import (
+    Group,
+    groups_along,
+    join_moved_paragraphs,
+    join_moves,
+    join_parts,
+)
 from redraft_labeler.search import BlockSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.sequence import cursors
+from redraft_labeler.spacing import join_mended_ends
 from redraft_labeler.units import write_units
 
 LEXICON_FILE = "lexicon.msgpack"
@@ -56,7 +64,9 @@ class Labeler:
         return search.run(seeds).path
 
     def _regroup(self, lattice: Lattice, groups: list[Group]) -> list[Group]:
-        return join_parts(self.joiner, lattice, join_moves(lattice, groups))
+        groups = join_moves(lattice, join_recuts(lattice, groups))
+        groups = join_parts(self.joiner, lattice, groups)
+        return join_mended_ends(lattice, join_moved_paragraphs(lattice, groups))
 
 
 def read_groups(search: BlockSearch, path: str) -> list[Group]:

@@ -4,46 +4,42 @@ Corpora hold too few added "not"s and changed numbers for a model to learn them,
 who sees one called polish stops trusting the rest.
 """
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
-from redraft_core.words import FUNCTION_WORDS, words
+from redraft_core.negation import IDIOMS, NEGATIONS, spell_out
+from redraft_core.words import FUNCTION_WORDS
 from redraft_labeler.diff import hunks
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.quantities import TIME_UNITS, VAGUE, is_quantity, quantities, unit
+from redraft_labeler.slips import differ_by_prefix, is_slip, misspells
 
 # The most words, removed and inserted together, that still make a small edit.
 SMALL_EDIT = 5
-_NEGATIONS = frozenset(
-    {"not", "no", "never", "none", "nobody", "nothing", "nowhere", "neither", "without", "non"}
-    | {"hardly", "barely", "scarcely", "rarely", "seldom", "noone"}
-    | {"lack", "lacks", "lacked", "lacking"}
-)
-_GRAMMAR = FUNCTION_WORDS | _NEGATIONS | {"ever"}
-# These negate nothing.
-_IDIOMS = frozenset({"not only", "not just", "or not", "no matter", "no doubt", "without doubt"})
-_NEGATED = "do does did is are was were has have had could should would must need"
-_SPELLED_OUT = {
-    **{verb + end: [verb, "not"] for verb in _NEGATED.split() for end in ("n't", "nt")},
-    **{word: ["can", "not"] for word in ("can't", "cant", "cannot")},
-    **{word: ["will", "not"] for word in ("won't", "wont")},
-    **{word: ["is", "not"] for word in ("ain't", "aint")},
-    "unable": ["not", "can"],
-    "able": ["can"],
-}
+_GRAMMAR = FUNCTION_WORDS | NEGATIONS | {"ever"}
 _SIGNS = {"%": "percent", "$": "dollars", "&": "and", "°": "degrees"}
+# Phrases that do not mean what their words do.
+_PHRASES = {
+    "almost never": "rarely",
+    "at least": "over",
+    "no less than": "over",
+    "at most": "under",
+    "no more than": "under",
+    "based off of": "based on",
+    "based off": "based on",
+    "a few": "some",
+    **{f"{scale}s of": f"a {scale}" for scale in ("hundred", "thousand", "million", "billion")},
+}
+_PHRASE = re.compile(rf"\b(?:{'|'.join(_PHRASES)})\b")
 _AFTER_NOT = frozenset({"any", "anything", "anybody", "anyone", "anywhere", "ever", "a", "either"})
-_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "mis", "anti")
-_SOUND_ALIKES = [
-    frozenset(group.split("/"))
-    for group in """no/know no/now no/on no/not not/knot not/note to/too/two for/four one/won
-    one/on ate/eight none/nun their/there/they're your/you're its/it's then/than affect/effect
-    lose/loose accept/except weather/whether were/where/wear right/write by/buy hole/whole
-    weak/week our/hour/are principal/principle passed/past threw/through""".split()  # noqa: SIM905
-]
+_ORDINALS = frozenset(
+    {word + ly for word in ("first", "second", "third", "fourth", "last") for ly in ("", "ly")}
+    | {"next", "final", "finally", "another"}
+)
+_COUNTED = frozenset({"reason", "point", "argument", "example"})
+_COMPARING = frozenset({"than", "over", "outweigh", "outweighs", "outweighed", "exceed", "exceeds"})
 
 
 class Change(NamedTuple):
@@ -61,33 +57,55 @@ class Change(NamedTuple):
     # Words that carry meaning and that nothing on the other side accounts for.
     lost: list[str]
     gained: list[str]
+    # Ordinals that only number the essay's points, replaced by others.
+    reordinals: int
+    # Whether the two sides of a comparison changed places.
+    swapped: bool
+    # The sentences on its longer side: a run-on's parts may each have a small edit.
+    sentences: int
+
+    @property
+    def reverses(self) -> bool:
+        """Whether the sentence now plainly says the opposite."""
+        reworded = bool(self.negations and self.lost and self.gained)
+        is_plain = self._is_small or not (self.lost or self.gained)
+        return self._flipped and is_plain and not reworded
 
     @property
     def turn(self) -> int:
         """1 if the edit plainly turns the meaning, -1 if it plainly does not, else 0."""
-        small = len(self.removed) + len(self.inserted) <= SMALL_EDIT
         leftover = len(self.lost) + len(self.gained)
+        if self.reverses or (self.renumbered == 2 and leftover <= SMALL_EDIT):
+            return 1
+        return 0 if leftover or self._flipped or self.renumbered or not self._is_small else -1
+
+    @property
+    def _is_small(self) -> bool:
+        return len(self.removed) + len(self.inserted) <= SMALL_EDIT * self.sentences
+
+    @property
+    def _flipped(self) -> bool:
         # "Not safe" for "dangerous", or "not allowed" for "banned", negates twice.
-        flipped = abs(self.negations) % 2 != min(self.opposites, 1)
-        reworded = bool(self.negations and self.lost and self.gained)
-        if self.renumbered == 2 and leftover <= SMALL_EDIT:
-            return 1
-        if flipped and (small or not leftover) and not reworded:
-            return 1
-        return 0 if leftover or flipped or self.renumbered or not small else -1
+        return (self.negations + bool(self.opposites) + self.swapped) % 2 == 1
 
 
-def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> Change:
-    old, new = _spell_out(old_tokens), _spell_out(new_tokens)
+def describe(
+    lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str], sentences: int = 1
+) -> Change:
+    old, new = _plain_words(old_tokens), _plain_words(new_tokens)
     negated = "not" in old and "not" in new
-    removed, inserted, slips = [], [], 0
+    removed, inserted, slips, reordinals = [], [], 0, 0
+    replacements = []
     for hunk in hunks(old, new):
         gone, come = old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
-        if _is_slip(lexicon, gone, come) or (negated and _is_double_negative(gone, come)):
+        if gone and come and {*gone, *come} <= _ORDINALS and _numbers_a_point(new, hunk.new_start):
+            reordinals += 1
+        elif is_slip(lexicon, gone, come) or (negated and _is_double_negative(gone, come)):
             slips += 1
         else:
             removed += gone
             inserted += come
+            replacements.append((gone, come))
     if not {*removed}.isdisjoint(inserted):
         before, after = Counter(removed), Counter(inserted)
         removed, inserted = [*(before - after).elements()], [*(after - before).elements()]
@@ -99,6 +117,10 @@ def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> 
     # Comparing all with all is for edits, not for two unrelated run-ons.
     if len(removed) * len(inserted) <= 400:
         for a, b, relation in _related(lexicon, removed, inserted):
+            in_place = any(a in gone and b in come for gone, come in replacements)
+            # Apart, two opposites are more often said of different things.
+            if relation == "opposites" and not in_place:
+                continue
             counts[relation] += 1
             lost, gained = [w for w in lost if w != a], [w for w in gained if w != b]
     counts["respelled"] += slips
@@ -109,51 +131,50 @@ def describe(lexicon: Lexicon, old_tokens: list[str], new_tokens: list[str]) -> 
         renumbered=renumbered,
         lost=lost,
         gained=gained,
+        reordinals=reordinals,
+        swapped=_swaps_sides(old, new),
+        sentences=sentences,
         **counts,
     )
 
 
-def _spell_out(tokens: list[str]) -> list[str]:
-    found = words([_SIGNS.get(token, token) for token in tokens])
-    if "never" in found:
-        found = " ".join(found).replace("almost never", "rarely").split()
-    return [part for word in found for part in _SPELLED_OUT.get(word, (word,))]
+def _plain_words(tokens: list[str]) -> list[str]:
+    text = " ".join(spell_out([_SIGNS.get(token, token) for token in tokens]))
+    return _PHRASE.sub(lambda found: _PHRASES[found[0]], text).split()
+
+
+def _numbers_a_point(words: list[str], place: int) -> bool:
+    return place == 0 or not _COUNTED.isdisjoint(words[place + 1 : place + 3])
+
+
+def _swaps_sides(old: list[str], new: list[str]) -> bool:
+    """What the old sentence compared its subject with is now the subject, and the reverse."""
+    before, after = _compared(old), _compared(new)
+    if not (before and after) or before[1][0] in after[1] or after[1][0] in before[1]:
+        return False
+    return before[1][0] in after[0] or after[1][0] in before[0]
+
+
+def _compared(words: list[str]) -> tuple[list[str], list[str]] | None:
+    """The two sides of a sentence's first comparison, if it has one."""
+    place = next((k for k, word in enumerate(words) if word in _COMPARING), len(words))
+    left, right = _meaningful(words[:place]), _meaningful(words[place + 1 :])
+    if not (left and right):
+        return None
+    is_passive = words[place + 1] == "by"
+    return (right, left) if is_passive else (left, right)
 
 
 def _is_double_negative(gone: list[str], come: list[str]) -> bool:
     """Beside a "not", "nothing" and "anything" say the same."""
     changed = {*gone, *come}
     return (
-        bool(gone and come and changed & _NEGATIONS and changed & _AFTER_NOT) and len(changed) == 2
+        bool(gone and come and changed & NEGATIONS and changed & _AFTER_NOT) and len(changed) == 2
     )
 
 
 def _meaningful(changed: list[str]) -> list[str]:
     return [word for word in changed if word not in _GRAMMAR and not is_quantity(word)]
-
-
-def _is_slip(lexicon: Lexicon, gone: list[str], come: list[str]) -> bool:
-    """One spelling for another, in the same place."""
-    if not gone or not come or len(gone) + len(come) > 3:
-        return False
-    a, b = "".join(gone), "".join(come)
-    if not (a + b).replace("'", "").isalpha():
-        return False
-    if a.replace("'", "") == b.replace("'", "") or any({a, b} <= g for g in _SOUND_ALIKES):
-        return True
-    return len(gone) == len(come) and _misspells(lexicon, a, b) and not _prefixed(a, b)
-
-
-def _misspells(lexicon: Lexicon, a: str, b: str) -> bool:
-    unknown = not (lexicon.look_up(a).known and lexicon.look_up(b).known)
-    return unknown and OSA.distance(a, b, score_cutoff=3) <= min(1 + max(len(a), len(b)) // 4, 3)
-
-
-def _prefixed(a: str, b: str) -> bool:
-    short, long = (a, b) if len(a) < len(b) else (b, a)
-    if len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _PREFIXES:
-        return True
-    return long.endswith("less") and short.removesuffix("ful") == long.removesuffix("less")
 
 
 def _related(
@@ -170,7 +191,7 @@ def _related(
 
 
 def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
-    if a in _NEGATIONS or b in _NEGATIONS:
+    if a in NEGATIONS or b in NEGATIONS:
         # "Never" for "always" is one negation, counted as such.
         return None
     x, y = lexicon.look_up(a), lexicon.look_up(b)
@@ -182,19 +203,19 @@ def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
         return None
     if x.senses & y.senses:
         return "synonyms"
-    if x.opposites & y.kindred or y.opposites & x.kindred or _prefixed(a, b):
+    if x.opposites & y.kindred or y.opposites & x.kindred or differ_by_prefix(a, b):
         return "opposites"
     if x.kindred & y.kindred:
         return "synonyms"
-    return "respelled" if a.isalpha() and _misspells(lexicon, a, b) else None
+    return "respelled" if a.isalpha() and misspells(lexicon, a, b) else None
 
 
 def _negations(changed: list[str], sentence: list[str]) -> int:
-    count = sum(word in _NEGATIONS for word in changed)
+    count = sum(word in NEGATIONS for word in changed)
     if not count:
         return 0
-    idle = {word for two in pairwise(sentence) if " ".join(two) in _IDIOMS for word in two}
-    return count - len(idle & _NEGATIONS & {*changed})
+    idle = {word for two in pairwise(sentence) if " ".join(two) in IDIOMS for word in two}
+    return count - len(idle & NEGATIONS & {*changed})
 
 
 def _renumbered(old: list[str], new: list[str], removed: list[str], inserted: list[str]) -> int:

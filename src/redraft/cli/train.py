@@ -59,6 +59,7 @@ def train(
         from redraft.school.comparison import compare, summary
         from redraft.school.purposes import SCHEDULE
         from redraft.training.build import Recipe, build
+        from redraft.training.cache import Cache
         from redraft.training.contents import Contents
         from redraft.training.corpus import Corpus
         from redraft.training.head import add_head
@@ -80,7 +81,7 @@ def train(
         }
     elif argrewrite:
         judged, recipe = [read_college(college)] if college else [], Recipe(**options)
-        files, _ = build(Corpus.read(argrewrite, wordnet), recipe, report)
+        files, _ = build(Corpus.read(argrewrite, wordnet), recipe, report, Cache())
         contents = Contents(files, recipe.sources())
         if judged:
             add_head(contents, judged)

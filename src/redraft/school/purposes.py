@@ -9,10 +9,8 @@ import numpy as np
 from redraft.school.lessons import Lesson
 from redraft_classifier.changes import Changes, changed_units
 from redraft_classifier.encoders import CpuEncoder
-from redraft_classifier.graph import write_graph
-from redraft_classifier.join import opinions
 from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE, Classifier
-from redraft_classifier.train import Example, Schedule, fine_tune
+from redraft_classifier.train import Example, Schedule, train_encoder
 from redraft_classifier.train_join import fit_join
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model
@@ -43,7 +41,7 @@ class PurposeTuner:
             logits.append(self.classifier.encode([lesson.item for lesson in unseen]).logits)
             ordered += unseen
         changes = Changes([lesson.item for lesson in ordered])
-        heard = opinions(changes, np.concatenate(logits), self.classifier.cue_net)
+        heard = self.classifier.opinions(changes, np.concatenate(logits))
         gold = [purposes for lesson in ordered for purposes in _gold(lesson)]
         # A row without a label would count as a wrong answer.
         labelled = np.array([bool(purposes) for purposes in gold])
@@ -57,8 +55,7 @@ class PurposeTuner:
         for source, corpus in enumerate(self.auxiliary, 1):
             others = [*self._examples(corpus, source)]
             examples += chance.sample(others, min(own, len(others)))
-        weights = fine_tune(self.start, examples, self.schedule, self.classifier.tagger.mask)
-        return write_graph(weights, "int8")
+        return train_encoder(self.start, examples, self.schedule, self.classifier.tagger.mask)
 
     def _examples(self, lessons: Sequence[Lesson], source: int) -> Iterator[Example]:
         for lesson in lessons:

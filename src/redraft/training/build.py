@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from redraft.training.cache import Cache
 from redraft.training.contents import Contents
 from redraft.training.corpus import CORPORA, SOURCES, Corpus
 from redraft.training.teaching import labelled_as_gold, teach
@@ -13,16 +14,16 @@ from redraft_aligner.stage import SCORER_FILE, align
 from redraft_aligner.train import gold_sentences, train_scorer
 from redraft_classifier.changes import Changes, changed_units
 from redraft_classifier.encoders import CpuEncoder
-from redraft_classifier.graph import write_graph
 from redraft_classifier.join import opinions
 from redraft_classifier.pretrained import load_pretrained
 from redraft_classifier.stage import CUES_FILE, ENCODER_FILE, JOIN_FILE, TOKENIZER_FILE
 from redraft_classifier.tagging import Tagger
-from redraft_classifier.train import Example, Schedule, fine_tune
+from redraft_classifier.train import Example, Schedule, train_encoder
 from redraft_classifier.train_join import fit_join, train_cue_net
 from redraft_core.bundle import Model, Source
+from redraft_core.description import CURRENT, DESCRIPTION_FILE
 from redraft_core.gold import REAL, GoldPair, GoldRevision
-from redraft_core.handoff import Labelled
+from redraft_core.handoff import Labelled, Unit
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import SCHEMES, Purpose
 from redraft_core.records import Pair
@@ -62,7 +63,7 @@ class Unseen(msgspec.Struct):
 
 
 def build(
-    corpus: Corpus, recipe: Recipe, report: Callable[[str], None]
+    corpus: Corpus, recipe: Recipe, report: Callable[[str], None], cache: Cache
 ) -> tuple[dict[str, bytes], Unseen]:
     """The bundle's files, and what its join was fitted on.
 
@@ -76,17 +77,17 @@ def build(
         report(f"Training on half {half + 1} of the writers")
         seen = [pair for pair in corpus.pairs if half_of[pair.corpus, pair.writer] == half]
         unseen = [p for p in corpus.pairs if p.corpus == REAL and half_of[REAL, p.writer] != half]
-        files = Contents(train_models(Corpus(seen, corpus.lexicon), recipe), [])
+        files = Contents(train_models(Corpus(seen, corpus.lexicon), recipe, cache), [])
         labelled, truth = _label(files, unseen)
         trial.items += labelled
         trial.opinions += _opinions(files, labelled).tolist()
         trial.gold += truth
     join = msgspec.json.encode(fit_join(*trial.tables()))
     report("Training on all writers")
-    return train_models(corpus, recipe) | {JOIN_FILE: join}, trial
+    return train_models(corpus, recipe, cache) | {JOIN_FILE: join}, trial
 
 
-def train_models(corpus: Corpus, recipe: Recipe) -> dict[str, bytes]:
+def train_models(corpus: Corpus, recipe: Recipe, cache: Cache) -> dict[str, bytes]:
     """Every file but the join."""
     scorer, lexicon = train_scorer(corpus.pairs, recipe.seed), Lexicon(corpus.lexicon)
     taught = [teach(scorer, lexicon, pair) for pair in corpus.pairs]
@@ -101,11 +102,11 @@ def train_models(corpus: Corpus, recipe: Recipe) -> dict[str, bytes]:
         files[SEEDS_FILE] = train_sampler(walks, recipe.seed)
     crf = Crf(files[CRF_FILE])
     lessons = [(pair.gold, *labelled_as_gold(crf, pair)) for pair in taught]
-    return files | _train_classifier(lessons, recipe)
+    return files | _train_classifier(lessons, recipe, cache)
 
 
 def _train_classifier(
-    lessons: Sequence[tuple[GoldPair, Labelled, list[GoldRevision]]], recipe: Recipe
+    lessons: Sequence[tuple[GoldPair, Labelled, list[GoldRevision]]], recipe: Recipe, cache: Cache
 ) -> dict[str, bytes]:
     start, tokenizer = load_pretrained(recipe.encoder, recipe.layers, recipe.seed)
     tagger = Tagger(tokenizer)
@@ -115,10 +116,10 @@ def _train_classifier(
         for unit, revision in zip(item.units, revisions, strict=True):
             if unit.operation != "nochange":
                 changed.append((revision.purposes, pair.weight))
-                if revision.purposes:
-                    examples.append(
-                        Example(tagger.unit(item.pair, unit), revision.purposes, source)
-                    )
+                # The encoder cannot see a mended space.
+                if revision.purposes and not _only_spaces(item.pair, unit):
+                    tagged, second = tagger.unit(item.pair, unit), revision.second_purpose
+                    examples.append(Example(tagged, revision.purposes, source, 1.0, second))
             # A sentence of known role shows what adding or deleting it would have been.
             if revision.role and unit.old and unit.new:
                 sentence = tagger.sentence(pair.new[unit.new[0].start : unit.new[-1].end])
@@ -130,12 +131,21 @@ def _train_classifier(
         np.array([changed[k][1] for k in known]),
         recipe.seed,
     )
-    weights = fine_tune(start, examples, Schedule(recipe.epochs, seed=recipe.seed), tagger.mask)
+    schedule = Schedule(recipe.epochs, seed=recipe.seed)
     return {
-        ENCODER_FILE: write_graph(weights, "int8"),
+        ENCODER_FILE: cache(train_encoder, start, examples, schedule, tagger.mask),
         TOKENIZER_FILE: tokenizer,
         CUES_FILE: cue_net.encode(),
+        DESCRIPTION_FILE: CURRENT.encode(),
     }
+
+
+def _only_spaces(pair: Pair, unit: Unit) -> bool:
+    changed = [
+        pair.old[edit.old.start : edit.old.end] + pair.new[edit.new.start : edit.new.end]
+        for edit in unit.edits
+    ]
+    return "".join(changed).isspace() and unit.purpose is not None
 
 
 def _label(files: Model, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], list[list[Purpose]]]:
@@ -154,4 +164,5 @@ def _label(files: Model, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], lis
 def _opinions(files: Model, items: Sequence[Labelled]) -> Floats:
     tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
     encoded = encoder(map(tagger.changes, items))
-    return opinions(Changes(items), encoded.logits, Net.decode(files.read(CUES_FILE)))
+    changes = Changes(items)
+    return opinions(changes, encoded.logits, Net.decode(files.read(CUES_FILE))(changes.cues))

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from redraft_core.bundle import Bundle, Source, write_bundle
+from redraft_core.description import DESCRIPTION_FILE, describe
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Contents:
         """Without the scores, which would not hold for what is made of it."""
         manifest = bundle.manifest
         files = {name: bundle.read(name) for name in bundle.files}
+        files[DESCRIPTION_FILE] = describe(bundle).encode()
         contents = cls(files, list(manifest.sources), list(manifest.optional))
         contents.remove(manifest.files.keys() - files.keys())
         return contents

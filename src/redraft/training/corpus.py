@@ -6,6 +6,7 @@ from typing import NamedTuple
 from redraft.corpora import argrewrite
 from redraft.corpora.gold import many_topics
 from redraft.corpora.messy import messy_essays
+from redraft.corpora.second_labels import add_second_purposes
 from redraft.training.lexicon import build_lexicon
 from redraft_core.bundle import Source
 from redraft_core.gold import REAL, GoldPair
@@ -42,4 +43,5 @@ class Corpus(NamedTuple):
 
     @classmethod
     def around(cls, real: list[GoldPair], wordnet_folder: Path) -> "Corpus":
+        add_second_purposes(real)
         return cls(real + many_topics() + messy_essays(), build_lexicon(wordnet_folder))

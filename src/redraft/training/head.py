@@ -13,6 +13,7 @@ from redraft_classifier.desirability import judge
 from redraft_classifier.desirability.head import HEAD_FILE, HeadFile, views
 from redraft_classifier.desirability.ridge import Examples, fit_linear
 from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import Place, WordTable
 from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE
@@ -63,12 +64,20 @@ def reasoning_elsewhere() -> list[Subject]:
     ]
 
 
+def topic_test(corpus: JudgedCorpus) -> TopicTest:
+    return TopicTest.fit(corpus.revisions, corpus.writers, reasoning_elsewhere())
+
+
 def add_head(contents: Contents, corpora: Sequence[JudgedCorpus]) -> None:
     """Replaces any desirability model by a head for the first corpus; the others help it."""
     reader = Reader(contents)
     linear, _ = fit_linear(reader.examples(corpora))
     edits = sum(revision.is_edit for revision in corpora[0].revisions)
-    stored = HeadFile(digest(reader.graph), reader.place, linear, edits >= MIN_EDITS)
+    topic = topic_test(corpora[0])
+    stored = HeadFile(digest(reader.graph), reader.place, linear, edits >= MIN_EDITS, topic)
     contents.remove(judge.FILES)
-    contents.add({HEAD_FILE: msgspec.json.encode(stored)}, [corpus.source for corpus in corpora])
+    contents.add(
+        {HEAD_FILE: msgspec.json.encode(stored, order="deterministic")},
+        [corpus.source for corpus in corpora],
+    )
     contents.optional.append(HEAD_FILE)

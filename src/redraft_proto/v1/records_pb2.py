@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/records.proto\x12\nredraft.v1\"\x82\x01\n\x04Pair\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03old\x18\x02 \x01(\t\x12\x0b\n\x03new\x18\x03 \x01(\t\x12\x17\n\nstudent_id\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\"1\n\x05Quote\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\"D\n\x04\x45\x64it\x12\x1d\n\x03old\x18\x01 \x01(\x0b\x32\x10.redraft.v1.Span\x12\x1d\n\x03new\x18\x02 \x01(\x0b\x32\x10.redraft.v1.Span\"2\n\x0c\x44\x65sirability\x12\r\n\x05label\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\"\xaa\x02\n\x08Revision\x12\x11\n\toperation\x18\x01 \x01(\t\x12\x1e\n\x03old\x18\x02 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x1e\n\x03new\x18\x03 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x0c\n\x04part\x18\x04 \x01(\t\x12\x14\n\x07purpose\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x63\x61tegory\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x1f\n\x05\x65\x64its\x18\x08 \x03(\x0b\x32\x10.redraft.v1.Edit\x12.\n\x0c\x64\x65sirability\x18\t \x01(\x0b\x32\x18.redraft.v1.DesirabilityB\n\n\x08_purposeB\x0b\n\t_categoryB\r\n\x0b_confidence\"!\n\x05Sizes\x12\x0b\n\x03old\x18\x01 \x01(\r\x12\x0b\n\x03new\x18\x02 \x01(\r\"\x92\x04\n\x07Summary\x12$\n\tsentences\x18\x01 \x01(\x0b\x32\x11.redraft.v1.Sizes\x12 \n\x05words\x18\x02 \x01(\x0b\x32\x11.redraft.v1.Sizes\x12\x0f\n\x07\x63hanges\x18\x03 \x01(\r\x12\x37\n\noperations\x18\x04 \x03(\x0b\x32#.redraft.v1.Summary.OperationsEntry\x12\x37\n\ncategories\x18\x05 \x03(\x0b\x32#.redraft.v1.Summary.CategoriesEntry\x12\x33\n\x08purposes\x18\x06 \x03(\x0b\x32!.redraft.v1.Summary.PurposesEntry\x12;\n\x0c\x64\x65sirability\x18\x07 \x03(\x0b\x32%.redraft.v1.Summary.DesirabilityEntry\x1a\x31\n\x0fOperationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x31\n\x0f\x43\x61tegoriesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a/\n\rPurposesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x33\n\x11\x44\x65sirabilityEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\'\n\x06Notice\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x88\x02\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0b\n\x03old\x18\x03 \x01(\t\x12\x0b\n\x03new\x18\x04 \x01(\t\x12\'\n\trevisions\x18\x05 \x03(\x0b\x32\x14.redraft.v1.Revision\x12$\n\x07summary\x18\x06 \x01(\x0b\x32\x13.redraft.v1.Summary\x12$\n\x08warnings\x18\x07 \x03(\x0b\x32\x12.redraft.v1.Notice\x12\x17\n\nstudent_id\x18\x08 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x01\x88\x01\x01\x42\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"\x8e\x01\n\x07\x46\x61ilure\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.redraft.v1.Notice\x12\x17\n\nstudent_id\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"_\n\x07Outcome\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x12.redraft.v1.ResultH\x00\x12&\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x13.redraft.v1.FailureH\x00\x42\x06\n\x04kindb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/records.proto\x12\nredraft.v1\"\x82\x01\n\x04Pair\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03old\x18\x02 \x01(\t\x12\x0b\n\x03new\x18\x03 \x01(\t\x12\x17\n\nstudent_id\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\"\x7f\n\x05Quote\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\x04role\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0frole_confidence\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_roleB\x12\n\x10_role_confidence\"D\n\x04\x45\x64it\x12\x1d\n\x03old\x18\x01 \x01(\x0b\x32\x10.redraft.v1.Span\x12\x1d\n\x03new\x18\x02 \x01(\x0b\x32\x10.redraft.v1.Span\"2\n\x0c\x44\x65sirability\x12\r\n\x05label\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\"\xaa\x02\n\x08Revision\x12\x11\n\toperation\x18\x01 \x01(\t\x12\x1e\n\x03old\x18\x02 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x1e\n\x03new\x18\x03 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x0c\n\x04part\x18\x04 \x01(\t\x12\x14\n\x07purpose\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x63\x61tegory\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x1f\n\x05\x65\x64its\x18\x08 \x03(\x0b\x32\x10.redraft.v1.Edit\x12.\n\x0c\x64\x65sirability\x18\t \x01(\x0b\x32\x18.redraft.v1.DesirabilityB\n\n\x08_purposeB\x0b\n\t_categoryB\r\n\x0b_confidence\"!\n\x05Sizes\x12\x0b\n\x03old\x18\x01 \x01(\r\x12\x0b\n\x03new\x18\x02 \x01(\r\"1\n\x0fParagraphBreaks\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x01 \x01(\r\x12\x0f\n\x07removed\x18\x02 \x01(\r\"\xc9\x04\n\x07Summary\x12$\n\tsentences\x18\x01 \x01(\x0b\x32\x11.redraft.v1.Sizes\x12 \n\x05words\x18\x02 \x01(\x0b\x32\x11.redraft.v1.Sizes\x12\x0f\n\x07\x63hanges\x18\x03 \x01(\r\x12\x37\n\noperations\x18\x04 \x03(\x0b\x32#.redraft.v1.Summary.OperationsEntry\x12\x37\n\ncategories\x18\x05 \x03(\x0b\x32#.redraft.v1.Summary.CategoriesEntry\x12\x33\n\x08purposes\x18\x06 \x03(\x0b\x32!.redraft.v1.Summary.PurposesEntry\x12;\n\x0c\x64\x65sirability\x18\x07 \x03(\x0b\x32%.redraft.v1.Summary.DesirabilityEntry\x12\x35\n\x10paragraph_breaks\x18\x08 \x01(\x0b\x32\x1b.redraft.v1.ParagraphBreaks\x1a\x31\n\x0fOperationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x31\n\x0f\x43\x61tegoriesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a/\n\rPurposesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x33\n\x11\x44\x65sirabilityEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"X\n\x06Thesis\x12\x1e\n\x03old\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x1e\n\x03new\x18\x02 \x03(\x0b\x32\x11.redraft.v1.Quote\x12\x0e\n\x06\x63hange\x18\x03 \x01(\t\"\'\n\x06Notice\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\xac\x02\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0b\n\x03old\x18\x03 \x01(\t\x12\x0b\n\x03new\x18\x04 \x01(\t\x12\'\n\trevisions\x18\x05 \x03(\x0b\x32\x14.redraft.v1.Revision\x12$\n\x07summary\x18\x06 \x01(\x0b\x32\x13.redraft.v1.Summary\x12$\n\x08warnings\x18\x07 \x03(\x0b\x32\x12.redraft.v1.Notice\x12\x17\n\nstudent_id\x18\x08 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x01\x88\x01\x01\x12\"\n\x06thesis\x18\n \x01(\x0b\x32\x12.redraft.v1.ThesisB\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"\x8e\x01\n\x07\x46\x61ilure\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.redraft.v1.Notice\x12\x17\n\nstudent_id\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\r\n\x0b_student_idB\x10\n\x0e_metadata_json\"_\n\x07Outcome\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x12.redraft.v1.ResultH\x00\x12&\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x13.redraft.v1.FailureH\x00\x42\x06\n\x04kindb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,31 +44,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SPAN']._serialized_start=179
   _globals['_SPAN']._serialized_end=213
   _globals['_QUOTE']._serialized_start=215
-  _globals['_QUOTE']._serialized_end=264
-  _globals['_EDIT']._serialized_start=266
-  _globals['_EDIT']._serialized_end=334
-  _globals['_DESIRABILITY']._serialized_start=336
-  _globals['_DESIRABILITY']._serialized_end=386
-  _globals['_REVISION']._serialized_start=389
-  _globals['_REVISION']._serialized_end=687
-  _globals['_SIZES']._serialized_start=689
-  _globals['_SIZES']._serialized_end=722
-  _globals['_SUMMARY']._serialized_start=725
-  _globals['_SUMMARY']._serialized_end=1255
-  _globals['_SUMMARY_OPERATIONSENTRY']._serialized_start=1053
-  _globals['_SUMMARY_OPERATIONSENTRY']._serialized_end=1102
-  _globals['_SUMMARY_CATEGORIESENTRY']._serialized_start=1104
-  _globals['_SUMMARY_CATEGORIESENTRY']._serialized_end=1153
-  _globals['_SUMMARY_PURPOSESENTRY']._serialized_start=1155
-  _globals['_SUMMARY_PURPOSESENTRY']._serialized_end=1202
-  _globals['_SUMMARY_DESIRABILITYENTRY']._serialized_start=1204
-  _globals['_SUMMARY_DESIRABILITYENTRY']._serialized_end=1255
-  _globals['_NOTICE']._serialized_start=1257
-  _globals['_NOTICE']._serialized_end=1296
-  _globals['_RESULT']._serialized_start=1299
-  _globals['_RESULT']._serialized_end=1563
-  _globals['_FAILURE']._serialized_start=1566
-  _globals['_FAILURE']._serialized_end=1708
-  _globals['_OUTCOME']._serialized_start=1710
-  _globals['_OUTCOME']._serialized_end=1805
+  _globals['_QUOTE']._serialized_end=342
+  _globals['_EDIT']._serialized_start=344
+  _globals['_EDIT']._serialized_end=412
+  _globals['_DESIRABILITY']._serialized_start=414
+  _globals['_DESIRABILITY']._serialized_end=464
+  _globals['_REVISION']._serialized_start=467
+  _globals['_REVISION']._serialized_end=765
+  _globals['_SIZES']._serialized_start=767
+  _globals['_SIZES']._serialized_end=800
+  _globals['_PARAGRAPHBREAKS']._serialized_start=802
+  _globals['_PARAGRAPHBREAKS']._serialized_end=851
+  _globals['_SUMMARY']._serialized_start=854
+  _globals['_SUMMARY']._serialized_end=1439
+  _globals['_SUMMARY_OPERATIONSENTRY']._serialized_start=1237
+  _globals['_SUMMARY_OPERATIONSENTRY']._serialized_end=1286
+  _globals['_SUMMARY_CATEGORIESENTRY']._serialized_start=1288
+  _globals['_SUMMARY_CATEGORIESENTRY']._serialized_end=1337
+  _globals['_SUMMARY_PURPOSESENTRY']._serialized_start=1339
+  _globals['_SUMMARY_PURPOSESENTRY']._serialized_end=1386
+  _globals['_SUMMARY_DESIRABILITYENTRY']._serialized_start=1388
+  _globals['_SUMMARY_DESIRABILITYENTRY']._serialized_end=1439
+  _globals['_THESIS']._serialized_start=1441
+  _globals['_THESIS']._serialized_end=1529
+  _globals['_NOTICE']._serialized_start=1531
+  _globals['_NOTICE']._serialized_end=1570
+  _globals['_RESULT']._serialized_start=1573
+  _globals['_RESULT']._serialized_end=1873
+  _globals['_FAILURE']._serialized_start=1876
+  _globals['_FAILURE']._serialized_end=2018
+  _globals['_OUTCOME']._serialized_start=2020
+  _globals['_OUTCOME']._serialized_end=2115
 # @@protoc_insertion_point(module_scope)

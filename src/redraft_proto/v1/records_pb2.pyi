@@ -29,14 +29,18 @@ class Span(_message.Message):
     def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
 
 class Quote(_message.Message):
-    __slots__ = ("start", "end", "text")
+    __slots__ = ("start", "end", "text", "role", "role_confidence")
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    ROLE_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     start: int
     end: int
     text: str
-    def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    role: str
+    role_confidence: float
+    def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ..., text: _Optional[str] = ..., role: _Optional[str] = ..., role_confidence: _Optional[float] = ...) -> None: ...
 
 class Edit(_message.Message):
     __slots__ = ("old", "new")
@@ -84,8 +88,16 @@ class Sizes(_message.Message):
     new: int
     def __init__(self, old: _Optional[int] = ..., new: _Optional[int] = ...) -> None: ...
 
+class ParagraphBreaks(_message.Message):
+    __slots__ = ("added", "removed")
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    added: int
+    removed: int
+    def __init__(self, added: _Optional[int] = ..., removed: _Optional[int] = ...) -> None: ...
+
 class Summary(_message.Message):
-    __slots__ = ("sentences", "words", "changes", "operations", "categories", "purposes", "desirability")
+    __slots__ = ("sentences", "words", "changes", "operations", "categories", "purposes", "desirability", "paragraph_breaks")
     class OperationsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -121,6 +133,7 @@ class Summary(_message.Message):
     CATEGORIES_FIELD_NUMBER: _ClassVar[int]
     PURPOSES_FIELD_NUMBER: _ClassVar[int]
     DESIRABILITY_FIELD_NUMBER: _ClassVar[int]
+    PARAGRAPH_BREAKS_FIELD_NUMBER: _ClassVar[int]
     sentences: Sizes
     words: Sizes
     changes: int
@@ -128,7 +141,18 @@ class Summary(_message.Message):
     categories: _containers.ScalarMap[str, int]
     purposes: _containers.ScalarMap[str, int]
     desirability: _containers.ScalarMap[str, int]
-    def __init__(self, sentences: _Optional[_Union[Sizes, _Mapping]] = ..., words: _Optional[_Union[Sizes, _Mapping]] = ..., changes: _Optional[int] = ..., operations: _Optional[_Mapping[str, int]] = ..., categories: _Optional[_Mapping[str, int]] = ..., purposes: _Optional[_Mapping[str, int]] = ..., desirability: _Optional[_Mapping[str, int]] = ...) -> None: ...
+    paragraph_breaks: ParagraphBreaks
+    def __init__(self, sentences: _Optional[_Union[Sizes, _Mapping]] = ..., words: _Optional[_Union[Sizes, _Mapping]] = ..., changes: _Optional[int] = ..., operations: _Optional[_Mapping[str, int]] = ..., categories: _Optional[_Mapping[str, int]] = ..., purposes: _Optional[_Mapping[str, int]] = ..., desirability: _Optional[_Mapping[str, int]] = ..., paragraph_breaks: _Optional[_Union[ParagraphBreaks, _Mapping]] = ...) -> None: ...
+
+class Thesis(_message.Message):
+    __slots__ = ("old", "new", "change")
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    old: _containers.RepeatedCompositeFieldContainer[Quote]
+    new: _containers.RepeatedCompositeFieldContainer[Quote]
+    change: str
+    def __init__(self, old: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., new: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., change: _Optional[str] = ...) -> None: ...
 
 class Notice(_message.Message):
     __slots__ = ("code", "message")
@@ -139,7 +163,7 @@ class Notice(_message.Message):
     def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json")
+    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json", "thesis")
     ID_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     OLD_FIELD_NUMBER: _ClassVar[int]
@@ -149,6 +173,7 @@ class Result(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    THESIS_FIELD_NUMBER: _ClassVar[int]
     id: str
     model: str
     old: str
@@ -158,7 +183,8 @@ class Result(_message.Message):
     warnings: _containers.RepeatedCompositeFieldContainer[Notice]
     student_id: str
     metadata_json: str
-    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+    thesis: Thesis
+    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., thesis: _Optional[_Union[Thesis, _Mapping]] = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("id", "error", "student_id", "metadata_json")

@@ -5,6 +5,7 @@ import numpy as np
 
 from redraft_classifier.desirability.linear import Linear
 from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import Place, WordTable
 from redraft_classifier.tagging import Tagger
 from redraft_core.net import Floats
@@ -21,6 +22,8 @@ class HeadFile(msgspec.Struct):
     linear: Linear
     # Whether it learnt from enough edited sentences to have an opinion of one.
     judges_edits: bool
+    # A head from a format 1 bundle has none, and judges essays on any topic.
+    topic: TopicTest | None = None
 
 
 def views(subject: Subject, pooled: Floats, tagger: Tagger, table: WordTable) -> list[Floats]:
@@ -35,8 +38,11 @@ class Head:
     def __init__(self, stored: HeadFile, graph: bytes, tagger: Tagger) -> None:
         self.tagger, self.table = tagger, WordTable(graph, stored.table)
         self.linear, self.judges_edits = stored.linear, stored.judges_edits
+        self.topic = stored.topic
 
     def log_odds(self, subject: Subject, pooled: Floats) -> float:
         if subject.is_edit and not self.judges_edits:
+            return 0.0
+        if self.topic and not self.topic.passes(subject):
             return 0.0
         return float(self.linear.log_odds(views(subject, pooled, self.tagger, self.table)))

@@ -4,17 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from redraft.experiments.purposes.scoring import Compared, compare, guesses
 from redraft.training.build import Recipe, Unseen, build
+from redraft.training.cache import Cache
 from redraft.training.corpus import Corpus
-from redraft_core.bundle import MANIFEST, Bundle, write_bundle
-from redraft_core.errors import InputError
+from redraft_core.bundle import Bundle, write_bundle
 from redraft_core.gold import GoldPair
 from redraft_core.records import Outcome, Pair, Result
-
-_UNSEEN_FILE = "unseen.msgpack"
 
 
 class Fold(NamedTuple):
@@ -32,18 +28,13 @@ def build_fold(
     work: Path,
     report: Callable[[str], None],
 ) -> Fold:
-    """A bundle already in `work` is used again, if it had the same recipe and writers."""
+    """An encoder in `work` is used again if its examples, schedule and code are the same."""
     training = Corpus([p for p in corpus.pairs if p.fold % count != number], corpus.lexicon)
-    made_from = {"recipe": list(recipe), "pairs": sorted(pair.id for pair in training.pairs)}
-    folder = work / f"fold-{number}"
-    if not (folder / MANIFEST).exists():
-        files, unseen = build(training, recipe, lambda step: report(f"Fold {number}: {step}"))
-        files[_UNSEEN_FILE] = msgspec.msgpack.encode(unseen)
-        write_bundle(folder, folder.name, files, recipe.sources(), scores=made_from)
-    bundle = Bundle(folder)
-    if bundle.manifest.scores != made_from:
-        raise InputError("stale_folds", f"{folder} was built with other settings or essays.")
-    unseen = msgspec.msgpack.decode(bundle.read(_UNSEEN_FILE), type=Unseen)
+    files, unseen = build(
+        training, recipe, lambda step: report(f"Fold {number}: {step}"), Cache(work / "cache")
+    )
+    name = f"fold-{number}"
+    bundle = write_bundle(work / name, name, files, recipe.sources())
     return Fold(bundle, training, [p for p in corpus.pairs if p.fold % count == number], unseen)
 
 
