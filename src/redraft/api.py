@@ -1,6 +1,7 @@
 """Analysing drafts from Python, in this process."""
 
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 from redraft.parallel import analyze_stream
 from redraft.record import Record
 from redraft_core.errors import InputError
-from redraft_core.records import Failure, Notice, Pair
+from redraft_core.records import Failure, Notice, Pair, Result
 
 Draft = str | Path
 PairLike = Mapping[str, Any] | tuple[Draft, Draft] | tuple[str, Draft, Draft] | Pair
@@ -35,11 +36,24 @@ def analyze_many(
     Without an id it gets its place, from 1. More `workers` are more processes, so a script that
     asks for them needs the `if __name__ == "__main__"` guard.
     """
-    checked = (_checked(pair, place) for place, pair in enumerate(pairs, 1))
-    return [Record.of(outcome) for outcome in analyze_stream(checked, workers, model)]
+    # What the readers said of each pair that has been read and not yet analysed.
+    waiting: deque[list[Notice]] = deque()
+
+    def checked() -> Iterator[Pair | Failure]:
+        for place, given in enumerate(pairs, 1):
+            waiting.append([])
+            yield _checked(given, place, waiting[-1])
+
+    records = []
+    for outcome in analyze_stream(checked(), workers, model):
+        warnings = waiting.popleft()
+        if isinstance(outcome, Result):
+            outcome.warnings += warnings
+        records.append(Record.of(outcome))
+    return records
 
 
-def _checked(given: PairLike, place: int) -> Pair | Failure:
+def _checked(given: PairLike, place: int, warnings: list[Notice]) -> Pair | Failure:
     if isinstance(given, Pair):
         return given
     fields: dict[str, Any] = {"id": place}
@@ -51,13 +65,26 @@ def _checked(given: PairLike, place: int) -> Pair | Failure:
         if isinstance(fields.get(name), int):
             fields[name] = str(fields[name])
     try:
-        for side in ("old", "new"):
-            if isinstance(fields.get(side), Path):
-                from redraft_documents.readers import read_file
-
-                fields[side] = read_file(fields[side])
+        if isinstance(fields.get("old"), Path) or isinstance(fields.get("new"), Path):
+            warnings += _read_files(fields)
         return msgspec.convert(fields, Pair)
     except InputError as error:
         return Failure(str(fields["id"]), Notice(error.code, error.message))
     except msgspec.ValidationError as error:
         return Failure(str(fields["id"]), Notice("invalid_pair", f"Pair {place}: {error}."))
+
+
+def _read_files(fields: dict[str, Any]) -> tuple[Notice, ...]:
+    """Puts each file's text in its place, and gives the readers' warnings."""
+    from redraft_documents.readers import read_file, reconciled
+    from redraft_documents.readers.document import Document
+
+    def read(side: str) -> Document:
+        draft = fields.get(side)
+        return (
+            read_file(draft) if isinstance(draft, Path) else Document(msgspec.convert(draft, str))
+        )
+
+    old, new = reconciled(read("old"), read("new"))
+    fields |= {"old": old.text, "new": new.text}
+    return old.warnings + new.warnings

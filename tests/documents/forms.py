@@ -19,9 +19,17 @@ _NAMESPACES = " ".join(
         ("office", "office"),
         ("style", "style"),
         ("text", "text"),
+        ("table", "table"),
         ("fo", "xsl-fo-compatible"),
     )
 )
+
+
+def _list_style(name, first):
+    return f"""<text:list-style style:name="{name}"><text:list-level-style-number text:level="1"
+ style:num-format="{first}" style:num-suffix="."><style:list-level-properties
+ text:space-before="0.25in" text:min-label-width="0.25in"/></text:list-level-style-number>
+</text:list-style>"""
 
 
 def flat_odt(body, hyphenate=False, layout='fo:text-indent="0.5in" fo:line-height="200%"'):
@@ -44,6 +52,9 @@ def flat_odt(body, hyphenate=False, layout='fo:text-indent="0.5in" fo:line-heigh
  <style:paragraph-properties fo:text-align="end"/></style:style>
 <style:style style:name="Footnote" style:family="paragraph">
  <style:text-properties fo:font-size="10pt"/></style:style>
+<style:style style:name="Initial" style:family="paragraph"><style:paragraph-properties>
+ <style:drop-cap style:lines="3"/></style:paragraph-properties></style:style>
+{_list_style("Numbers", "1")}{_list_style("Letters", "a")}
 </office:styles>
 <office:automatic-styles><style:page-layout style:name="Letter"><style:page-layout-properties
  fo:page-width="8.5in" fo:page-height="11in" fo:margin-top="0.5in" fo:margin-bottom="1in"

@@ -8,7 +8,7 @@ import pytest
 from redraft.corpora.gold import many_topics
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair
-from redraft_documents.readers import read_file
+from redraft_documents.readers import read_file, reconciled
 from tests.documents.forms import FORMS, convert, flat_odt, write_essay
 
 ESSAYS = sorted((pair.new for pair in many_topics()[:120]), key=len)[-4:]
@@ -26,6 +26,37 @@ MARKED_UP = """<text:tracked-changes>
  ><text:note-citation>1</text:note-citation><text:note-body><text:p text:style-name="Footnote"
  >A note.</text:p></text:note-body></text:note> It is wrong.</text:p>"""
 
+LONG = "Riders in North Fairview pay less than drivers do, as the Transit Board showed last May"
+ROWS = [
+    ["Reason", "What the riders said at the Town Hall meeting in May", "Cost"],
+    ["Safety on the roads near Lincoln High School", f"{LONG}. Few doubt it", "$4,000"],
+    ["time", "6.5", "41"],
+]
+
+
+def listed(style, *items):
+    markup = "".join(f"<text:list-item><text:p>{item}</text:p></text:list-item>" for item in items)
+    return f'<text:list text:style-name="{style}">{markup}</text:list>'
+
+
+def table(rows):
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    markup = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows
+    )
+    columns = f'<table:table-column table:number-columns-repeated="{len(rows[0])}"/>'
+    return f"<table:table>{columns}{markup}</table:table>"
+
+
+LAID_OUT = (
+    f'<text:p text:style-name="Initial">Buses matter. {LONG}. {LONG}. {LONG}.</text:p>'
+    + listed("Numbers", f"{LONG}, and {LONG}", "they are clean", "We can read.")
+    + table(ROWS)
+    + listed("Letters", "less smoke", "Less noise")
+    + table([[f"Year {1990 + row}", 300 + row] for row in range(60)])
+    + "<text:p>That is why we need them.</text:p>"
+)
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -36,12 +67,14 @@ def folder(tmp_path_factory):
         write_essay(folder, f"essay{number}", essay)
         write_essay(folder, f"edited{number}", essay.replace(" the ", " that very ", 1))
     (folder / "marked.fodt").write_text(flat_odt(MARKED_UP))
+    (folder / "laid-out.fodt").write_text(flat_odt(LAID_OUT))
     convert(folder, FORMS[:-1])
     return folder
 
 
 def compare(old, new):
-    (result,) = shared_pipeline()([Pair("a", read_file(old), read_file(new))])
+    earlier, later = reconciled(read_file(old), read_file(new))
+    (result,) = shared_pipeline()([Pair("a", earlier.text, later.text)])
     return result
 
 
@@ -65,10 +98,26 @@ def test_one_edit_shows_as_one_change(folder, form):
 
 @pytest.mark.parametrize("form", ["docx", "odt", "rtf"])
 def test_tracked_changes_are_accepted_and_comments_and_notes_left_out(folder, form):
-    assert read_file(folder / f"marked.{form}") == "Buses are late. See the timetable. It is wrong."
+    assert (
+        read_file(folder / f"marked.{form}").text
+        == "Buses are late. See the timetable. It is wrong."
+    )
 
 
 @pytest.mark.parametrize("form", ["pdf", "html"])
 def test_footnotes_and_running_heads_are_left_out_of_printed_forms(folder, form):
-    assert read_file(folder / f"marked.{form}").endswith(". See the timetable. It is wrong.")
-    assert read_file(folder / f"marked.{form}").startswith("Buses are ")
+    assert read_file(folder / f"marked.{form}").text.endswith(". See the timetable. It is wrong.")
+    assert read_file(folder / f"marked.{form}").text.startswith("Buses are ")
+
+
+@pytest.mark.parametrize("form", ["pdf", "odt", "html", "rtf"])
+def test_lists_tables_and_a_drop_cap_are_the_same_in_each_form(folder, form):
+    result = compare(folder / "laid-out.docx", folder / f"laid-out.{form}")
+    assert {revision.operation for revision in result.revisions} == {"nochange"}
+    assert result.new.startswith("Buses matter.") and "\n\nYear 2049\n\n359\n\n" in result.new
+
+
+@pytest.mark.parametrize("form", ["docx", "odt"])
+def test_a_word_processors_comment_keeps_its_place(folder, form):
+    (comment,) = read_file(folder / f"marked.{form}").comments
+    assert comment == ("Says who?", len("Buses are late."), len("Buses are late."), "T")

@@ -41,6 +41,12 @@ def test_wrapped_essays_have_the_same_paragraphs(between, indent, spacing, endin
         assert squeezed(found(between.join(wrapped).replace("\n", ending))) == squeezed(lines)
 
 
+def test_a_table_typed_with_tabs_gives_a_paragraph_a_cell():
+    assert found("Start time\tHours\nEarly\t\t6.5") == ["Start time", "Hours", "Early", "6.5"]
+    for lines in (["\tOne.", "\tTwo."], ["1.\tOne", "2.\tTwo"], ["A stray\ttab.", "No other."]):
+        assert found("\n".join(lines)) == [line.strip() for line in lines]
+
+
 def test_a_short_last_line_alone_ends_a_wrapped_paragraph():
     first = (
         "Our first bell rings very early, when half of the school is still fast asleep. It hurts."

@@ -14,15 +14,17 @@ from redraft.benchmarks.documents_samples import (
     zip_of,
 )
 from redraft_core.errors import InputError
-from redraft_documents.readers import read_document
+from redraft_documents import readers
 
 TEXT = "José’s bus is “late” — again."
 
 
+def text_of(name, content):
+    return readers.read_document(name, content).text
+
+
 def paragraphs(name, content):
-    return read_document(name, content.encode() if isinstance(content, str) else content).split(
-        "\n\n"
-    )
+    return text_of(name, content.encode() if isinstance(content, str) else content).split("\n\n")
 
 
 def run(text, tag="t"):
@@ -70,6 +72,35 @@ def test_docx_table_gives_each_cell_once_and_no_deleted_row():
     assert paragraphs("a.docx", docx_of_markup(f"<w:tbl>{rows}</w:tbl>")) == ["A", "B"]
 
 
+def test_docx_gives_emoji_symbols_and_drop_caps_as_they_look():
+    def either(choice):
+        branches = f"<m:Choice>{choice}</m:Choice><m:Fallback><w:t>🚌</w:t></m:Fallback>"
+        return f'<w:r><m:AlternateContent xmlns:m="m">{branches}</m:AlternateContent></w:r>'
+
+    symbol = '<w:r><w:sym w:font="{}" w:char="{}"/></w:r>'.format
+    assert docx(
+        f'<w:pPr><w:framePr w:dropCap="margin"/></w:pPr>{run("T")}',
+        run("ake the ") + either('<w:symEx w:font="Segoe UI Emoji" w:char="1F68C"/>'),
+        f'<w:pPr><w:framePr w:dropCap="none"/></w:pPr>{either("<w:unheardOf/>")}',
+        symbol("Wingdings", "F04A") + symbol("Symbol", "F070") + symbol("Arial", "00E9"),
+        run("A \uf0e0 B"),
+    ) == ["Take the 🚌", "🚌", "☺πé", "A → B"]
+
+
+def test_rtf_joins_a_drop_cap_to_its_word():
+    source = r"{\rtf1\pard\dropcapli3\dropcapt1 T\par\pard ake the bus.\par It is cheap.}"
+    assert paragraphs("a.rtf", source) == ["Take the bus.", "It is cheap."]
+
+
+def test_odt_shows_no_text_that_lies_outside_its_paragraphs():
+    index = (
+        "<index><source><template>Figures</template></source><body><p>Figures</p></body></index>"
+    )
+    content = f'<d xmlns="x"><body><text><p>Text.</p>{index}</text></body></d>'
+    file = zip_of({"META-INF/manifest.xml": "<m/>", "content.xml": content})
+    assert paragraphs("a.odt", file) == ["Text.", "Figures"]
+
+
 def test_rtf_leaves_out_deletions_comments_and_addresses():
     source = (
         r"{\rtf1\ansi\ansicpg1252{\header Avery 1\par}Buses {\deleted good }are \deleted x\plain "
@@ -106,7 +137,7 @@ def test_text_in_any_usual_encoding(encoding):
 
 def test_a_little_chinese_does_not_turn_utf8_into_windows_text():
     text = "The word is 浩东绞腑. " + "We say it in class every day. " * 80
-    assert read_document("a.txt", text.encode()) == text
+    assert text_of("a.txt", text.encode()) == text
 
 
 def page_of(*lines):
@@ -187,20 +218,20 @@ REFUSED = {
 def test_an_unusable_file_is_named_with_what_to_do(name):
     make, code, advice = REFUSED[name]
     with pytest.raises(InputError) as refusal:
-        read_document(name, make())
+        text_of(name, make())
     assert refusal.value.code == code
     assert name in refusal.value.message and advice in refusal.value.message
 
 
 def test_a_renamed_file_is_read_for_what_it_is():
-    assert read_document("a.doc", docx_of(TEXT)) == read_document("a.docx", pdf_of(TEXT)) == TEXT
+    assert text_of("a.doc", docx_of(TEXT)) == text_of("a.docx", pdf_of(TEXT)) == TEXT
 
 
 def test_a_docx_cannot_pull_in_another_file(tmp_path):
     (secret := tmp_path / "secret").write_text("private")
     xml = zipfile.ZipFile(BytesIO(docx_of("Hello ENTITY"))).read("word/document.xml").decode()
     xml = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]>' + xml.replace("ENTITY", "&e;")
-    assert read_document("a.docx", zip_of({"word/document.xml": xml})) == "Hello"
+    assert text_of("a.docx", zip_of({"word/document.xml": xml})) == "Hello"
 
 
 @pytest.mark.parametrize(
@@ -219,6 +250,6 @@ def test_damage_gives_text_or_a_message_and_never_a_crash(name, content):
         for _ in range(3):
             damaged[rng.randrange(len(damaged))] = rng.randrange(256)
         try:
-            assert read_document(name, bytes(damaged)).encode()
+            assert text_of(name, bytes(damaged)).encode()
         except InputError as error:
             assert name in error.message

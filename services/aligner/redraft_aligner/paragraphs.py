@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 SENTENCE_END = re.compile(r"""[.!?…:]["'”’)\]]*$""")
 
+# The tab after a list's bullet or number parts no cells.
+_ROW = re.compile(r"(?:\w|\S{4}|\s\S+) *\t")
+_CELL = re.compile(r"\S(?:[^\t]*\S)?")
+
 # A margin outside this range is no margin: such lines are list items or whole paragraphs.
 _NARROWEST, _WIDEST = 20, 200
 # The share of a wrapped text that lies in lines which stop in mid-sentence is at least this.
@@ -40,7 +44,19 @@ def find_paragraphs(text: str) -> list[tuple[int, int]]:
         joins = index and wrapping and wrapping.joins(lines[index - 1], line)
         start = spans.pop()[0] if joins else line.start
         spans.append((start, line.start + len(line.text)))
-    return spans
+    return _with_cells(text, spans) if "\t" in text else spans
+
+
+def _with_cells(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Rows of a table that was typed with tabs give a paragraph a cell, as any other table does."""
+    are_rows = [
+        end - start <= _WIDEST and bool(_ROW.search(text[start:end])) for start, end in spans
+    ]
+    found = []
+    for index, span in enumerate(spans):
+        in_table = are_rows[index] and sum(are_rows[max(0, index - 1) : index + 2]) > 1
+        found += [cell.span() for cell in _CELL.finditer(text, *span)] if in_table else [span]
+    return found
 
 
 def _lines(text: str) -> list[_Line]:

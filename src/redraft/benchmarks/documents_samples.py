@@ -23,9 +23,12 @@ def zip_of(files: Mapping[str, bytes | str]) -> bytes:
     return content.getvalue()
 
 
-def docx_of_markup(body: str) -> bytes:
+def docx_of_markup(body: str, comments: str = "") -> bytes:
     document = f'<w:document xmlns:w="{_WORD}"><w:body>{body}</w:body></w:document>'
-    return zip_of({"word/document.xml": document})
+    parts = {"word/document.xml": document}
+    if comments:
+        parts["word/comments.xml"] = f'<w:comments xmlns:w="{_WORD}">{comments}</w:comments>'
+    return zip_of(parts)
 
 
 def docx_of(text: str) -> bytes:
@@ -61,8 +64,15 @@ def printed(lines: Iterable[PrintedLine], size: float = 12) -> str:
     )
 
 
-def pdf_of_pages(drawings: Sequence[str]) -> bytes:
-    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>"
+def pdf_of_pages(drawings: Sequence[str], names: Mapping[str, str] = {}, page: str = "") -> bytes:
+    """The font calls each letter in `names` by another. `page` is added to each page's entries."""
+    named = {letter: letter for letter in map(chr, range(32, 127))} | dict(names)
+    codes = "".join(f"<{ord(a):02x}> <{b.encode('utf-16-be').hex()}> " for a, b in named.items())
+    cmap = f"begincmap {len(named)} beginbfchar {codes}endbfchar endcmap"
+    naming = f"/ToUnicode {3 + 2 * len(drawings)} 0 R" if names else ""
+    font = (
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding {naming} >>"
+    )
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(drawings)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -70,8 +80,9 @@ def pdf_of_pages(drawings: Sequence[str]) -> bytes:
         f"/Resources << /Font << /F {font} >> >> >>",
     ]
     for drawing in drawings:
-        objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R >>")
+        objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {page} >>")
         objects.append(f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream")
+    objects.append(f"<< /Length {len(cmap)} >>\nstream\n{cmap}\nendstream")
     content, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(content):010} 00000 n \n"

@@ -11,7 +11,7 @@ from redraft.cli.output import choose_format, feedback_option, protect_inputs, t
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair, Result
 from redraft_documents.origin import Origin
-from redraft_documents.readers import read_file
+from redraft_documents.readers import read_file, reconciled
 from redraft_documents.text import printable
 
 FORMATS = ("text", "json", "html")
@@ -33,10 +33,11 @@ def analyze(
     from redraft.pipeline import shared_pipeline
 
     protect_inputs(output, [old, new, feedback])
-    pair = Pair("pair", read_file(old), read_file(new))
-    (result,) = shared_pipeline()([pair])
+    earlier, later = reconciled(read_file(old), read_file(new))
+    (result,) = shared_pipeline()([Pair("pair", earlier.text, later.text)])
     if isinstance(result, Failure):
         raise InputError(result.error.code, result.error.message)
+    result.warnings += earlier.warnings + later.warnings
     for warning in result.warnings:
         tell(f"Warning: {warning.message}")
     form = choose_format(form, output, FORMATS)

@@ -35,7 +35,7 @@ class Choice:
 
 
 def read_entry(entry: Entry) -> str:
-    return read_document(entry.name, entry.read())
+    return read_document(entry.name, entry.read()).text
 
 
 def choose(submissions: Sequence[Submission]) -> Choice:

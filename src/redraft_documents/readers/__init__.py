@@ -1,4 +1,4 @@
-"""A draft's text from its file. A reader is imported only when its format turns up."""
+"""A draft from its file. A reader is imported only when its format turns up."""
 
 import re
 from importlib import import_module
@@ -8,6 +8,10 @@ from redraft_core.errors import InputError
 from redraft_core.limits import check_draft
 from redraft_documents.files import ZIP_SIGNATURE, damaged, extension, locked, read_bytes, reading
 from redraft_documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, check_size
+from redraft_documents.readers.document import Document
+from redraft_documents.readers.list_markers import without_differing_markers
+from redraft_documents.readers.lost_letters import restored, warn_of_unknown
+from redraft_documents.readers.symbols import PRIVATE_SYMBOL, symbol
 
 PICTURES = frozenset({".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp"})
 
@@ -31,20 +35,27 @@ _ADVICE = {
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
-def read_file(path: Path) -> str:
+def read_file(path: Path) -> Document:
     return read_document(str(path), read_bytes(path, str(path)))
 
 
-def read_document(name: str, content: bytes) -> str:
-    """The text of a draft, or an `InputError` that names the file and says what to do."""
+def read_document(name: str, content: bytes) -> Document:
+    """A draft, or an `InputError` that names the file and says what to do."""
     check_size(name, len(content), MAX_FILE_BYTES)
     if not content:
         check_draft(name, "")
     reader = import_module(f"{__name__}.{_format(name, content)}")
     with reading(name):
-        text = _INVISIBLE.sub("", reader.read(name, content))
-    check_draft(name, text)
-    return text
+        document: Document = reader.read(name, content).sub(_INVISIBLE, "")
+    check_draft(name, document.text)
+    document = document.sub(PRIVATE_SYMBOL, lambda found: symbol(ord(found[0])))
+    return warn_of_unknown(document, name).tidied()
+
+
+def reconciled(old: Document, new: Document) -> tuple[Document, Document]:
+    """Two drafts, without the differences that only their files' formats made."""
+    old, new = without_differing_markers(old, new)
+    return restored(old, new), restored(new, old)
 
 
 def unsupported(name: str, kind: str = "") -> InputError:

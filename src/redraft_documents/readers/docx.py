@@ -1,13 +1,17 @@
-"""The text of a Word document with every tracked change accepted."""
+"""A Word document with every tracked change accepted."""
 
 from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from redraft_documents.readers.blocks import BREAK, join_blocks
+from redraft_documents.readers.blocks import BREAK, Anchor, Piece, join_blocks
+from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.symbols import symbol
 
-# Removed text, formatting, pronunciation guides, and the second copy of a text box.
-_SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "sdtPr", "sectPr", "rt", "Fallback"})
+# Formatting and pronunciation guides.
+_SKIPPED = frozenset({"pPr", "rPr", "sdtPr", "sectPr", "rt"})
+_REMOVED = frozenset({"del", "moveFrom"})
+_ANCHORS = ("commentRangeStart", "commentRangeEnd", "commentReference")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # What marks a run as hidden, a table row or cell as deleted, a form field as never filled in.
 _ABSENT = {
@@ -18,20 +22,39 @@ _ABSENT = {
 }
 
 
-def body_text(body: Element) -> str:
-    return join_blocks(_pieces(body, []))
+def read_body(body: Element, comments_part: Element | None) -> Document:
+    listed = [] if comments_part is None else comments_part.findall("{*}comment")
+    comments = {
+        _attribute(comment, "id"): Comment(
+            join_blocks(_pieces(comment, [])).text, author=_attribute(comment, "author")
+        )
+        for comment in listed
+    }
+    return join_blocks(_pieces(body, []), comments)
 
 
-def _pieces(parent: Element, boxes: list[Element]) -> Iterator[str]:
+def _pieces(parent: Element, boxes: list[Element]) -> Iterator[Piece]:
     """`boxes` gathers text boxes, to be read after the paragraph that they would cut in two."""
     for element in parent.iterchildren("{*}*"):
         tag = element.tag.rpartition("}")[2]
-        if tag in _SKIPPED or (tag in _ABSENT and _is_set(element, _ABSENT[tag])):
+        if tag in _SKIPPED:
             continue
         if tag == "t":
             yield element.text or ""
+        elif tag in _REMOVED or (tag in _ABSENT and _is_set(element, _ABSENT[tag])):
+            # A comment on text that is gone keeps the place where it stood.
+            anchors = element.iter(*(f"{{*}}{name}" for name in _ANCHORS))
+            yield from (Anchor(_attribute(anchor, "id")) for anchor in anchors)
         elif tag in _CHARACTERS:
             yield _CHARACTERS[tag]
+        elif tag in _ANCHORS:
+            yield Anchor(_attribute(element, "id"))
+        elif tag in ("sym", "symEx"):
+            yield symbol(
+                int(_attribute(element, "char") or "FFFD", 16), _attribute(element, "font")
+            )
+        elif tag == "AlternateContent":
+            yield from _first_readable(element, boxes)
         elif tag == "txbxContent":
             boxes.append(element)
         elif tag == "p":
@@ -40,19 +63,38 @@ def _pieces(parent: Element, boxes: list[Element]) -> Iterator[str]:
             yield from _pieces(element, boxes)
 
 
-def _paragraph(paragraph: Element) -> Iterator[str]:
+def _first_readable(alternatives: Element, boxes: list[Element]) -> list[Piece]:
+    """Word writes text boxes and emoji twice: for its later versions, then for earlier ones."""
+    count = len(boxes)
+    for branch in alternatives.iterchildren("{*}*"):
+        if (pieces := list(_pieces(branch, boxes))) or len(boxes) > count:
+            return pieces
+    return []
+
+
+def _paragraph(paragraph: Element) -> Iterator[Piece]:
     boxes: list[Element] = []
     yield from _pieces(paragraph, boxes)
-    # Deleting a paragraph's mark joins it to the next.
-    mark = paragraph.iterfind("{*}pPr/{*}rPr/*")
-    if boxes or not any(flag.tag.endswith(("}del", "}moveFrom")) for flag in mark):
+    if boxes or not _runs_into_next(paragraph):
         yield BREAK
     for box in boxes:
         yield from _pieces(box, [])
 
 
+def _runs_into_next(paragraph: Element) -> bool:
+    """A drop cap is stored as a paragraph, and deleting a paragraph's mark joins it to the next."""
+    frame = paragraph.find("{*}pPr/{*}framePr")
+    if frame is not None and _attribute(frame, "dropCap") in ("drop", "margin"):
+        return True
+    mark = paragraph.iterfind("{*}pPr/{*}rPr/*")
+    return any(flag.tag.endswith(("}del", "}moveFrom")) for flag in mark)
+
+
 def _is_set(element: Element, path: str) -> bool:
     flag = element.find(path)
-    return flag is not None and not any(
-        key.endswith("}val") and value in ("0", "false", "off") for key, value in flag.items()
-    )
+    return flag is not None and _attribute(flag, "val") not in ("0", "false", "off")
+
+
+def _attribute(element: Element, name: str) -> str:
+    """In any namespace, since Word has two for the same names."""
+    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")

@@ -1,17 +1,23 @@
 """Joining printed lines: `capabili-/ties` loses its hyphen and `self-/driving` keeps it."""
 
 import re
-from collections.abc import Container
-from functools import cache
 
+from redraft_documents.readers.english import commonness
+
+_PREFIXES = ("pre", "non", "anti", "co", "semi", "multi")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n([^\W\d_]+)")
+# As in `short- and long-term` and `two- to three-hour`, but not in `how-to guide`.
+_SUSPENDED = re.compile(
+    r"(?<![^\W\d_])([^\W\d_]+|\d)([-‐])\n(?=(and|n?or|&)\s|(to|through|versus)\s\w+-)"
+)
 # Lines also break, with no space to put back, beside a dash and inside a number or an address.
 _TIGHT = re.compile(r"(?<=\S[-‐–—/])\n|\n(?=—\S)")
 
 
 def join_lines(paragraphs: list[list[str]]) -> list[str]:
     texts = ["\n".join(lines).replace("\u00ad\n", "") for lines in paragraphs]
+    texts = [_SUSPENDED.sub(_keep_apart, text) for text in texts]
     whole = "\n\n".join(texts).lower()
     seen = set(_WORD.findall(_BROKEN.sub(" ", whole)))
     is_soft = {(start, end): _is_soft(start, end, seen) for start, end in _BROKEN.findall(whole)}
@@ -25,22 +31,20 @@ def join_lines(paragraphs: list[list[str]]) -> list[str]:
     return [_TIGHT.sub("", _BROKEN.sub(mend, text)).replace("\n", " ") for text in texts]
 
 
+def _keep_apart(found: re.Match[str]) -> str:
+    start, hyphen, end = found[1], found[2], found[3] or found[4]
+    is_one_word = commonness(start + end) and start.lower() not in _PREFIXES
+    return found[0] if is_one_word else f"{start}{hyphen} "
+
+
 def _is_soft(start: str, end: str, seen: set[str]) -> bool | None:
     """Whether the typesetter made the hyphen, by the essay's own words and then the language's."""
     if f"{start}-{end}" in seen:
         return False
     if start + end in seen:
         return True
-    english = _english()
-    are_words = start in english and end in english
-    if start + end not in english:
+    are_words = commonness(start) and commonness(end)
+    if not commonness(start + end):
         return False if are_words else None
     # Writers spell "pre-existing" and "every-day" with a hyphen too.
-    return None if are_words or start in ("pre", "non", "anti", "co", "semi", "multi") else True
-
-
-@cache
-def _english() -> Container[str]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
+    return None if are_words or start in _PREFIXES else True

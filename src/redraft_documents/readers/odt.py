@@ -1,38 +1,53 @@
-"""The text of an OpenDocument file with every tracked change accepted."""
+"""An OpenDocument file with every tracked change accepted."""
 
 import re
 from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from redraft_documents.readers.blocks import BREAK, join_blocks
+from redraft_documents.readers.blocks import BREAK, Anchor, Piece, join_blocks
+from redraft_documents.readers.document import Comment, Document
 
-# Deleted text, comments, footnotes, list numbers and what describes a picture.
-_SKIPPED = frozenset(
-    {"tracked-changes", "annotation", "note", "number", "ruby-text", "title", "desc", "image"}
-)
+# Deleted text, footnotes, list numbers and what describes a picture.
+_SKIPPED = frozenset({"tracked-changes", "note", "number", "ruby-text", "title", "desc", "image"})
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _SPACES = re.compile(r"[ \t\r\n]+")
+_NAME = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}name"
 
 
-def body_text(body: Element) -> str:
-    return join_blocks(_pieces(body, []))
+def read_body(body: Element) -> Document:
+    comments: dict[str, Comment] = {}
+    return join_blocks(list(_pieces(body, None, comments)), comments)
 
 
-def _pieces(parent: Element, boxes: list[Element]) -> Iterator[str]:
-    yield _SPACES.sub(" ", parent.text or "")
+def _pieces(
+    parent: Element, boxes: list[Element] | None, comments: dict[str, Comment]
+) -> Iterator[Piece]:
+    """`boxes` gathers a paragraph's frames. Outside paragraphs it is None, and no text is shown:
+    what lies there is a template, an author's name or a date.
+    """
+    if boxes is not None:
+        yield _SPACES.sub(" ", parent.text or "")
     for element in parent.iterchildren("{*}*"):
         tag = element.tag.rpartition("}")[2]
-        if tag in _CHARACTERS:
-            yield _CHARACTERS[tag]
-        elif tag in ("frame", "custom-shape") and parent.tag.endswith(("}p", "}h", "}span")):
-            boxes.append(element)
-        elif tag in ("p", "h"):
+        if tag in ("p", "h"):
             anchored: list[Element] = []
-            yield from _pieces(element, anchored)
+            yield from _pieces(element, anchored, comments)
             yield BREAK
             for box in anchored:
-                yield from _pieces(box, [])
+                yield from _pieces(box, None, comments)
+        elif tag == "annotation":
+            key = element.get(_NAME) or f"unnamed {len(comments)}"
+            text = join_blocks(_pieces(element, None, {})).text
+            comments[key] = Comment(text, author=element.findtext("{*}creator") or "")
+            yield Anchor(key)
+        elif tag == "annotation-end":
+            yield Anchor(element.get(_NAME, ""))
+        elif tag in _CHARACTERS:
+            yield _CHARACTERS[tag] if boxes is not None else ""
+        elif tag in ("frame", "custom-shape") and boxes is not None:
+            boxes.append(element)
         elif tag not in _SKIPPED:
-            yield from _pieces(element, boxes)
-        yield _SPACES.sub(" ", element.tail or "")
+            yield from _pieces(element, boxes, comments)
+        if boxes is not None:
+            yield _SPACES.sub(" ", element.tail or "")

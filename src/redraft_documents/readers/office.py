@@ -8,11 +8,13 @@ from lxml import etree
 from redraft_documents.files import locked, open_zip, read_member
 from redraft_documents.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES
 from redraft_documents.readers import docx, odt, unsupported
+from redraft_documents.readers.document import Document
 
 _WORD_PART = re.compile(r"word/document\d*\.xml")
+_COMMENTS_PART = re.compile(r"word/comments\d*\.xml")
 
 
-def read(name: str, content: bytes) -> str:
+def read(name: str, content: bytes) -> Document:
     with open_zip(BytesIO(content), name, MAX_UNPACKED_BYTES) as archive:
 
         def part(path: str) -> etree._Element:
@@ -25,9 +27,10 @@ def read(name: str, content: bytes) -> str:
             if part("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
                 raise locked(name)
             if (body := part("content.xml").find("{*}body/{*}text")) is not None:
-                return odt.body_text(body)
+                return odt.read_body(body)
         # Word for the web numbers the main part.
         for path in filter(_WORD_PART.fullmatch, sorted(names)):
             if (body := part(path).find("{*}body")) is not None:
-                return docx.body_text(body)
+                comments = next(filter(_COMMENTS_PART.fullmatch, sorted(names)), None)
+                return docx.read_body(body, part(comments) if comments else None)
     raise unsupported(name, ".pages" if "Index/Document.iwa" in names else "")

@@ -9,6 +9,7 @@ from striprtf.striprtf import rtf_to_text
 from redraft_documents.files import damaged
 from redraft_documents.limits import MB, check_size
 from redraft_documents.readers.blocks import BREAK, join_blocks, mend_surrogates
+from redraft_documents.readers.document import Document
 
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 # Many times the longest draft with Word's formatting, once pictures and themes are gone.
@@ -19,7 +20,7 @@ _HIDING = frozenset({"deleted", "v", "mvf"})
 _REPLACED = {"cell": "\\par ", "nestcell": "\\par ", "_": "-"}
 
 
-def read(name: str, content: bytes) -> str:
+def read(name: str, content: bytes) -> Document:
     source = StringIO()
     for piece in _visible(content.decode("latin-1"), name):
         source.write(piece)
@@ -32,6 +33,7 @@ def _visible(source: str, name: str) -> Iterator[str]:
     # For each open group, the control words that now hide its text.
     groups: list[frozenset[str]] = [frozenset()]
     position = 0
+    in_drop_cap = False
     while token := _TOKEN.match(source, position):
         position = token.end()
         text, word, number = token[0], token[1], token[2]
@@ -48,6 +50,11 @@ def _visible(source: str, name: str) -> Iterator[str]:
             groups[-1] |= {"optional"}
         elif word == "plain":
             groups[-1] -= _HIDING
+        elif word == "dropcapli":
+            in_drop_cap = number != "0"
+        elif word == "par" and in_drop_cap:
+            in_drop_cap = False
+            continue
         if text in "{}" or not groups[-1]:
             yield _REPLACED.get(word or text[1:], text) if text[0] == "\\" else _escaped(text)
         if len(groups) == 1:
