@@ -11,7 +11,7 @@ from redraft_core.errors import InputError
 from redraft_core.limits import check_draft
 from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.files import Source, extension, reading
-from redraft_documents.tables import column_key, read_rows
+from redraft_documents.tables import column_key, plain_id, read_rows
 from redraft_documents.text import printable, read_lines
 
 JSON_LINES = (".jsonl", ".ndjson", ".json", "")
@@ -23,6 +23,7 @@ DRAFT_COLUMNS = {
 
 _FIELDS = {column_key(field): field for field in Pair.__struct_fields__}
 _EXCEL_CELL_LIMIT = 32_767
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -85,6 +86,9 @@ def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]
             yield place, _failure(place, fields, "unknown_encoding", message)
         elif row.problem:
             yield place, _failure(place, fields, "malformed_row", row.problem)
+        elif _ROUNDED.fullmatch(fields["student_id"]):
+            message = f"{where} has a student id that the spreadsheet rounded. Format it as text."
+            yield place, _failure(place, {"id": fields["id"]}, "rounded_id", message)
         elif _EXCEL_CELL_LIMIT in (len(fields["old"]), len(fields["new"])):
             message = f"{where} has a draft that the spreadsheet cut at its limit for a cell."
             yield place, _failure(place, fields, "truncated_draft", message)
@@ -94,7 +98,7 @@ def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]
 
 def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:
     try:
-        ids = {"id": _id(fields, place), "student_id": _as_text(fields.get("student_id")) or None}
+        ids = {"id": _id(fields, place), "student_id": _student_id(fields)}
         pair = msgspec.convert({**fields, **ids}, Pair)
     except msgspec.ValidationError as error:
         message = f"{place.capitalize()} of {name} is not a pair: {error}."
@@ -108,7 +112,7 @@ def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:
 
 
 def _failure(place: str, fields: Mapping[str, Any], code: str, message: str) -> Failure:
-    student = _as_text(fields.get("student_id"))
+    student = _student_id(fields)
     student_id = printable(student) if student and isinstance(student, str) else None
     return Failure(printable(str(_id(fields, place))), Notice(code, message), student_id)
 
@@ -117,6 +121,12 @@ def _id(fields: Mapping[str, Any], place: str) -> Any:
     return _as_text(fields.get("id")) or place.replace(" ", "-")
 
 
+def _student_id(fields: Mapping[str, Any]) -> Any:
+    given = _as_text(fields.get("student_id"))
+    return (plain_id(given) if isinstance(given, str) else given) or None
+
+
 def _as_text(value: Any) -> Any:
     """Ids are often written as numbers."""
-    return str(value) if type(value) is int else value
+    is_whole = type(value) is int or (type(value) is float and value.is_integer() and value < 2**53)
+    return str(int(value)) if is_whole else value

@@ -18,6 +18,7 @@ EXCEL_MARK = "\ufeff"
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 30
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_WHOLE_NUMBER = re.compile(r"(\d+)[.,]00?")
 
 _Numbered = tuple[int, Sequence[str]]
 # Stands for the cells of a row that could not be parsed.
@@ -48,6 +49,11 @@ def csv_line(cells: Iterable[object]) -> str:
 def unguarded_cell(text: str) -> str:
     """The text that `safe_cell` was given."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
+def plain_id(text: str) -> str:
+    """Without the `.0` that pandas and some spreadsheets put after a whole number."""
+    return found[1] if (found := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 def column_key(title: str) -> str:

@@ -68,8 +68,40 @@ def test_three_zips_become_a_report_that_accounts_for_everyone(redraft):
     assert [status for (_, step), status in rows.items() if step == "2 to 3"] == ["unchanged"] * 6
 
 
+def test_a_renamed_file_is_matched_by_text_and_the_result_says_so(redraft):
+    Path("class/draft2/Maya Okafor.txt").rename("class/draft2/Untitled document.txt")
+    assert "Maya Okafor: paired, matched by text" in redraft(f"batch {CLASS} --preview").stdout
+    run = redraft(f"batch {CLASS}")
+    (maya,) = (each for each in records(run) if each["metadata"].get("matched_by_text"))
+    assert (run.exit_code, maya["metadata"]["student"]) == (0, "Maya Okafor")
+    assert [warning["code"] for warning in maya["warnings"]] == ["matched_by_text"]
+
+
+def test_a_report_has_the_same_pages_in_any_order_of_rows(redraft):
+    rows = [
+        {
+            "id": f"{who}{n}",
+            "student_id": who,
+            "old": f"{who} has {n}.",
+            "new": f"{who} has {n + 1}.",
+        }
+        for who in ("ana", "ben")
+        for n in (1, 2)
+    ]
+    reports = []
+    for name, order in (("tidy", (0, 1, 2, 3)), ("mixed", (3, 1, 2, 0))):
+        Path("rows.jsonl").write_text("\n".join(json.dumps(rows[n]) for n in order))
+        redraft(f"batch rows.jsonl --format html -o {name}")
+        reports.append({path.name: path.read_text() for path in Path(name).rglob("*.*")})
+    assert reports[0] == reports[1] and len(reports[0]) == 4
+    assert [each["id"] for each in records(redraft("batch rows.jsonl"))] == [
+        rows[n]["id"] for n in order
+    ]
+
+
 def test_preview_correct_and_run(redraft):
-    Path("class/draft2/Sam Whitlock.txt").rename("class/draft2/untitled.txt")
+    Path("class/draft2/Sam Whitlock.txt").unlink()
+    Path("class/draft2/untitled.txt").write_text("I began again.")
     assert redraft(f"batch {CLASS} --preview").stdout.endswith("6 paired, 2 missing\n")
     redraft(f"batch {CLASS} --preview -o pairing.csv")
     lines = Path("pairing.csv").read_text(encoding="utf-8").splitlines()[:-1]
@@ -78,7 +110,7 @@ def test_preview_correct_and_run(redraft):
     run = redraft(f"batch {CLASS} --mapping pairing.csv --format csv")
     assert run.exit_code == 0
     rows = {row["student"]: row["status"] for row in csv.DictReader(run.stdout.splitlines())}
-    assert len(rows) == 7 and rows["Sam Whitlock"] == "unchanged"
+    assert len(rows) == 7 and rows["Sam Whitlock"] == "revised"
 
 
 @pytest.mark.parametrize(

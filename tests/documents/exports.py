@@ -50,7 +50,46 @@ def plain(number, name, draft, essay):
     )
 
 
-LAYOUTS = [canvas, moodle, blackboard, brightspace, plain]
+def schoology(number, name, draft, essay):
+    folder = f"{', '.join(name.split(maxsplit=1)[::-1])} - s{900 + number}"
+    texts = ["An earlier attempt."] * (number % 4 * 3) + [essay]
+    return {
+        f"{folder}/Revision {count} - {'Late' if count % 2 else 'On time'}/{draft}.txt": text
+        for count, text in enumerate(texts, 1)
+    }
+
+
+def teams(number, name, draft, essay):
+    texts = ["An earlier attempt."] * (number % 2) + [essay]
+    return {f"Working files/{name}/Essay {draft}/notes.txt": "Notes."} | {
+        f"Submitted files/{name}/Essay {draft}/Version {count}/Document.txt": text
+        for count, text in enumerate(texts, 1)
+    }
+
+
+def turnitin(number, name, draft, essay):
+    paper = 20_000_000 * draft + number
+    return {"manifest.txt": "Files: 70", f"{paper} - {name} - my essay {draft}.txt": essay}
+
+
+def classroom(number, name, draft, essay):
+    title = ("Buses - first try", "Argument for grading", "Portfolio")[draft - 1]
+    return {f"{title}/{name} - {title if number % 5 else 'My own title'}.txt": essay}
+
+
+def folders(number, name, draft, essay):
+    file = ("Untitled document", "buses", f"mine {number}")[(number + draft) % 3]
+    return {f"round {draft}/{name}/{file}.txt": essay}
+
+
+def stamped(number, name, draft, essay):
+    return {f"{name}_2025-10-0{draft}_{10 + number % 9}.30.15.txt": essay}
+
+
+LAYOUTS = [
+    *(canvas, moodle, blackboard, brightspace, schoology, teams, turnitin),
+    *(classroom, folders, stamped, plain),
+]
 
 
 def class_zip(layout, draft, essays):

@@ -1,6 +1,7 @@
 import csv
 import json
 from io import BytesIO, StringIO
+from itertools import pairwise, permutations
 
 import openpyxl
 import pytest
@@ -11,6 +12,7 @@ from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair
 from redraft_documents.files import Upload
 from redraft_documents.pair_files import read_pairs
+from redraft_documents.student_order import in_student_order
 from redraft_documents.tables import csv_line, read_rows, safe_cell, unguarded_cell
 
 CLEAN = [
@@ -130,3 +132,22 @@ def test_no_cell_is_a_formula_and_none_loses_text(text):
     (cell, _) = next(csv.reader(StringIO(csv_line([text, 0]), newline="")))
     assert not cell.lstrip().startswith(("=", "+", "-", "@")) and not cell.startswith(("\t", "\r"))
     assert cell == safe_cell(text) and unguarded_cell(cell) == text
+
+
+def test_a_student_id_that_became_a_number_is_the_id_or_an_error():
+    ids = ["1001.0", "1001.10", "007", "1.23457E+11"]
+    *pairs, rounded = read(
+        "a.csv", as_csv([[*HEADER[1:], "student_id"], *(["A.", "B.", each] for each in ids)])
+    )
+    assert [pair.student_id for pair in pairs] == ["1001", "1001.10", "007"]
+    assert (rounded.error.code, rounded.student_id) == ("rounded_id", None)
+    (pair,) = read("a.jsonl", b'{"old": "A.", "new": "B.", "student_id": 1001.0}')
+    assert pair.student_id == "1001"
+
+
+def test_steps_come_in_one_order_whatever_the_order_of_their_rows():
+    drafts = {"ana": ["A1", "A1", "A2", "A3"], "ben": ["B1", "B2", "B2"]}
+    steps = [(who, *step) for who, own in drafts.items() for step in pairwise(own)]
+    for rows in permutations(steps):
+        pairs = [Pair(f"row-{n}", old, new, who) for n, (who, old, new) in enumerate(rows)]
+        assert [(each.student_id, each.old, each.new) for each in in_student_order(pairs)] == steps

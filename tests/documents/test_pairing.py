@@ -195,3 +195,107 @@ def test_an_oversized_file_fails_alone(monkeypatch):
     monkeypatch.setattr(downloads, "MAX_FILE_BYTES", 10)
     draft = {"a.txt": "Text.", "b.txt": "Much longer text."}
     assert outcomes(draft, draft) == {"a": ("Text.", "Text."), "b": "file_too_large"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name", "user_id"),
+    [
+        ("team_7_5120_88001_a.txt", "team_7_LATE_5120_88420_2_b.txt", "team_7", "5120"),
+        ("jo_kimx_512_88001_2025_10_a.txt", "jo_kimx_512_text.html", "jo_kimx", "512"),
+        ("kimjo_12_901_2025_a.txt", "kimjo_12_955_3_b.txt", "kimjo", "12"),
+        (
+            "No group_assignsubmission_file/a.txt",
+            "No group_assignsubmission_file_b.txt",
+            "No group",
+            "",
+        ),
+        (
+            "51-8 - 20251234 - Jo Kim - 3 May 2025 9.30 AM - a.txt",
+            "51-9 - 20251234 - Jo Kim- May 9, 2025 930 AM/b.txt",
+            "Jo Kim",
+            "51",
+        ),
+        (
+            "Kim, Jo - s4/Revision 1 - Late/a.txt",
+            "Kim, J - s4/Revision 1 - Late/a.txt",
+            "Kim, Jo",
+            "s4",
+        ),
+        ("Jo Kim_10_14_2025.txt", "Copy of Jo Kim (1).txt", "Jo Kim", ""),
+    ],
+)
+def test_a_students_name_and_id_are_found_among_the_rest(first, second, name, user_id):
+    _, pairing = pair_up({first: "One."}, {second: "Two."})
+    assert [(each.student, each.student_id, each.status) for each in pairing.students] == [
+        (name, user_id, "paired")
+    ]
+
+
+def test_a_picture_sent_to_brightspace_after_the_essay_is_no_attempt():
+    sent = "51-8 - Jo Kim - May 9, 2025 {} PM/{}".format
+    second = {sent(130, "a.txt"): "Old.", sent(230, "a.txt"): "Two.", sent(330, "b.jpg"): "x"}
+    assert outcomes({sent(130, "a.txt"): "One."}, second) == {"Jo Kim": ("One.", "Two.")}
+
+
+def test_the_only_folder_of_a_draft_is_still_a_students():
+    first = {"Ana/a.txt": "A1.", "Ben/b.txt": "B1."}
+    assert outcomes(first, {"Ana/c.txt": "A2."}) == {"Ana": ("A1.", "A2."), "Ben": "missing_draft"}
+
+
+def test_a_folder_of_several_students_is_no_student():
+    drafts = [
+        {
+            f"{room}/{who}.txt": f"{who} {d}"
+            for room, who in zip(
+                ("Oak", "Oak", "Elm", "Elm"), ("al", "bo", "cy", "di"), strict=True
+            )
+        }
+        for d in (1, 2)
+    ]
+    assert outcomes(*drafts) == {who: (f"{who} 1", f"{who} 2") for who in ("al", "bo", "cy", "di")}
+
+
+def test_a_skipped_draft_is_passed_over_and_a_missing_last_one_is_not():
+    first, third = {"ana.txt": "A1.", "ben.txt": "B1."}, {"ana.txt": "A3."}
+    (ana, *ben), pairing = pair_up(first, {"ben.txt": "B2."}, third)
+    assert (ana.old, ana.new, ana.metadata["drafts"], ana.id[-4:]) == ("A1.", "A3.", [1, 3], "-1-3")
+    assert [each.metadata["drafts"] for each in ben] == [[1, 2], [2, 3]]
+    assert [each.status for each in pairing.students] == ["paired", "missing"]
+    assert "Drafts 1 and 3" in pairing.students[0].warnings[0]
+
+
+def test_a_mapping_renames_removes_and_replaces():
+    first = moodle(("Jo Kim_1", "J1.")) | {"Rubric.txt": "Marks."}
+    second = {"Jo Kim_7_assignsubmission_file/scan.png": "x", "typed.txt": "J2."}
+    rows = "Joanna,1,typed.txt,\n,Rubric.txt,,removed"
+    (item,), pairing = pair_up(first, second, mapping=f"student,draft1,draft2,status\n{rows}")
+    assert (item.metadata["student"], item.old, item.new) == ("Joanna", "J1.", "J2.")
+    assert pairing.downloads[0].skipped == ["Rubric.txt"]
+    assert "scan.png" in pairing.students[0].set_aside[0]
+    assert len(pairing.files) == 4
+
+
+def test_the_preview_gives_each_files_own_opening_or_problem():
+    draft = {f"{who}.txt": f"Argue for one change.\n{who} wants buses." for who in ("Al", "Bo")}
+    _, pairing = pair_up(draft, draft | {"Cy.png": "x"})
+    al, *_, cy = pairing.files
+    assert (al.draft, al.name, al.opening, al.words) == (1, "Al.txt", "Al wants buses.", 7)
+    assert cy.draft == 2 and "picture" in cy.problem
+
+
+def test_the_same_essays_twice_get_a_warning():
+    draft = {"ana.txt": "One.", "ben.txt": "Two."}
+    (warning,) = pair_up(draft, draft)[1].warnings
+    assert warning.code == "same_files" and "latest attempts" in warning.message
+    assert pair_up(draft, draft | {"ben.txt": "Three."})[1].warnings == []
+
+
+def test_a_file_added_beside_a_zip_leaves_its_layout_alone():
+    with ExitStack() as stack:
+        first, second = (
+            downloads.open_download(Upload("d.zip", zip_of(draft)), stack)
+            for draft in ({"a/al.txt": "A1.", "a/bo.txt": "B1."}, {"b/al.txt": "A2."})
+        )
+        second = downloads.with_added(second, [Upload("bo.txt", b"B2.")])
+        pairs = list(roster_pairs(build_roster([first, second])))
+    assert [(pair.old, pair.new) for pair in pairs] == [("A1.", "A2."), ("B1.", "B2.")]

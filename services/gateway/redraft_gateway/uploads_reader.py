@@ -21,11 +21,18 @@ from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.files import Upload, extension
 from redraft_documents.origin import failure_status
 from redraft_documents.pair_files import read_pairs
-from redraft_documents.pairing.downloads import Download, Entry, loose_files, open_download
+from redraft_documents.pairing.downloads import (
+    Download,
+    Entry,
+    loose_files,
+    open_download,
+    with_added,
+)
 from redraft_documents.pairing.mapping import draft_columns
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import Preview, StudentPreview, preview
 from redraft_documents.pairing.roster import build_roster, one_student
+from redraft_documents.student_order import has_several_steps, in_student_order
 from redraft_documents.text import printable
 
 MOST_DRAFTS = 9
@@ -111,6 +118,7 @@ def _read_form(content_type: str) -> dict[str, list[Upload]]:
 def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answer:
     if list(fields) == ["pairs"] and len(fields["pairs"]) == 1:
         items = _bounded(read_pairs(fields["pairs"][0]), job)
+        items = in_student_order(items) if has_several_steps(items) else items
         return _packed(Preview([], [_row_preview(item) for item in items]), items)
     mappings = fields.pop("mapping", [])
     names = draft_columns(min(max(len(fields), 2), MOST_DRAFTS))
@@ -121,7 +129,7 @@ def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answ
         )
     drafts = [fields[name] for name in names]
     downloads = [_open(files, number, job, stack) for number, files in enumerate(drafts, 1)]
-    if all(len(files) == 1 and not _is_zip(files) for files in drafts):
+    if all(len(files) == 1 and not _is_zip(files[0]) for files in drafts):
         roster = one_student(downloads, job.salt)
     else:
         roster = build_roster(downloads, mappings[0] if mappings else None, job.salt)
@@ -129,16 +137,16 @@ def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answ
     return _packed(preview(roster, items), items)
 
 
-def _is_zip(files: list[Upload]) -> bool:
-    return len(files) == 1 and extension(files[0].name) == ".zip"
+def _is_zip(file: Upload) -> bool:
+    return extension(file.name) == ".zip"
 
 
 def _open(files: list[Upload], draft: int, job: Job, stack: ExitStack) -> Download:
-    if _is_zip(files):
-        download = open_download(files[0], stack)
+    if _is_zip(files[0]) and not any(map(_is_zip, files[1:])):
+        download = with_added(open_download(files[0], stack), files[1:])
     else:
         download = loose_files(files[0].name if len(files) == 1 else f"{len(files)} files", files)
-    watched = [Entry(each.name, partial(_watched, each, draft, job)) for each in download.entries]
+    watched = [replace(each, read=partial(_watched, each, draft, job)) for each in download.entries]
     return replace(download, entries=watched)
 
 

@@ -18,15 +18,17 @@ from redraft.cli.output import (
     writing,
 )
 from redraft_core.records import Failure, Outcome, Pair
-from redraft_documents.origin import Origin
+from redraft_documents.origin import Origin, with_file_warnings
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.pairing.downloads import open_download
+from redraft_documents.pairing.listing import upload_warnings
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import mapping_csv, preview, preview_lines
 from redraft_documents.pairing.roster import Roster, build_roster
 from redraft_documents.reports.class_table import class_csv
 from redraft_documents.reports.feedback import Rule, load_rules
 from redraft_documents.reports.wording import counted
+from redraft_documents.student_order import has_several_steps, in_student_order
 from redraft_documents.tables import EXCEL_MARK
 from redraft_documents.text import printable
 
@@ -58,7 +60,7 @@ def batch(
     """Analyse many pairs of drafts.
 
     PAIRS is a .jsonl, .csv or .xlsx file with `id`, `old` and `new`. DRAFT1, DRAFT2 and so on are
-    folders, or zips from Canvas, Moodle, Blackboard or Brightspace, and are paired by student.
+    folders, or an LMS's zips, and are paired by student: by name, and by text where names fail.
 
     Exit status: 0 all done, 1 some pairs failed, 2 the call or its input is unusable.
     """
@@ -73,6 +75,8 @@ def batch(
         if len(inputs) == 1:
             # Counting first also lets an unusable file fail before anything is written.
             total, pairs = sum(1 for _ in read_pairs(inputs[0])), read_pairs(inputs[0])
+            if form == "html" and has_several_steps(read_pairs(inputs[0])):
+                pairs = iter(in_student_order(pairs))
         else:
             roster = build_roster([open_download(path, stack) for path in inputs], mapping)
             if previews:
@@ -103,6 +107,8 @@ def _preview(roster: Roster, form: str, output: Path | None) -> None:
 def _announce(roster: Roster) -> None:
     for download, layout in zip(roster.downloads, roster.layouts, strict=True):
         tell(f"{download.name}: {counted(len(download.entries), 'file')} ({layout})")
+    for warning in upload_warnings(roster):
+        tell(f"Warning: {warning.message}")
     for student in roster.students:
         for name in (name for draft in student.drafts for name in draft.left_out()):
             tell(f"{student.name}: set aside {name}")
@@ -121,7 +127,7 @@ def _analyse(
 
 
 def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:
-    for outcome in outcomes:
+    for outcome in map(with_file_warnings, outcomes):
         is_failure = isinstance(outcome, Failure)
         tally["failed" if is_failure else "analysed"] += 1
         for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:

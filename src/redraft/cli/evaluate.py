@@ -4,6 +4,7 @@ import click
 
 from redraft.cli.accuracy import accuracy, joint
 from redraft.cli.desirability import evaluate_desirability
+from redraft.cli.inputs import evaluate_pairing, evaluate_sentences
 from redraft.cli.regimes import evaluate_regimes
 
 
@@ -16,3 +17,5 @@ evaluate.add_command(accuracy)
 evaluate.add_command(joint)
 evaluate.add_command(evaluate_desirability)
 evaluate.add_command(evaluate_regimes)
+evaluate.add_command(evaluate_sentences)
+evaluate.add_command(evaluate_pairing)

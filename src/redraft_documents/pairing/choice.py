@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from redraft_core.errors import InputError
 from redraft_documents.files import extension
 from redraft_documents.pairing.downloads import Entry
-from redraft_documents.pairing.layouts import Submission
-from redraft_documents.readers import PICTURES, READABLE, read_document
+from redraft_documents.pairing.shelf import Shelf
+from redraft_documents.pairing.submission import Submission
+from redraft_documents.readers import PICTURES, READABLE
 
-_ATTACHMENTS = PICTURES | {".xlsx", ".xls", ".csv", ".pptx", ".ppt", ".mp3", ".mp4", ".m4a", ".mov"}
+ATTACHMENTS = PICTURES | {".xlsx", ".xls", ".csv", ".pptx", ".ppt", ".mp3", ".mp4", ".m4a", ".mov"}
 # Typed text this short beside a file is a note to the teacher.
 _LONGEST_NOTE_WORDS = 50
 
@@ -34,11 +34,7 @@ class Choice:
             self.candidates = [entry for entry in self.candidates if entry not in gone]
 
 
-def read_entry(entry: Entry) -> str:
-    return read_document(entry.name, entry.read()).text
-
-
-def choose(submissions: Sequence[Submission]) -> Choice:
+def choose(submissions: Sequence[Submission], shelf: Shelf) -> Choice:
     choice = Choice([submission.entry for submission in submissions])
     if len(submissions) < 2:
         return choice
@@ -49,25 +45,22 @@ def choose(submissions: Sequence[Submission]) -> Choice:
     typed = [
         each.entry for each in submissions if each.is_typed and each.entry in choice.candidates
     ]
-    notes = [entry for entry in typed if len(_words(entry)) <= _LONGEST_NOTE_WORDS]
+    notes = [entry for entry in typed if len(shelf.text(entry).split()) <= _LONGEST_NOTE_WORDS]
     choice.drop(notes, "a note beside the essay")
-    attachments = [entry for entry in choice.candidates if extension(entry.name) in _ATTACHMENTS]
+    attachments = [entry for entry in choice.candidates if extension(entry.name) in ATTACHMENTS]
     choice.drop(attachments, "not an essay")
     exported = {_stem(entry) for entry in choice.candidates if extension(entry.name) in READABLE}
     unreadable = [entry for entry in choice.candidates if extension(entry.name) not in READABLE]
     choice.drop([entry for entry in unreadable if _stem(entry) in exported], "handed in twice")
     first, *others = choice.candidates
-    if others and (words := _words(first)) and all(_words(other) == words for other in others):
+    if (
+        others
+        and (words := shelf.text(first).split())
+        and all(shelf.text(other).split() == words for other in others)
+    ):
         choice.drop(others, "handed in twice")
     return choice
 
 
 def _stem(entry: Entry) -> str:
     return PurePosixPath(entry.name).stem.casefold()
-
-
-def _words(entry: Entry) -> list[str]:
-    try:
-        return read_entry(entry).split()
-    except InputError:
-        return []

@@ -34,6 +34,8 @@ class Entry:
 
     name: str
     read: Callable[[], bytes]
+    # Given beside a zip, and so no sign of how that is laid out.
+    is_added: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,20 @@ def open_download(path: Source, stack: ExitStack) -> Download:
 def loose_files(name: str, uploads: Sequence[Upload]) -> Download:
     check_entries(name, len(uploads))
     return _download(name, [Entry(_shown(u.name), partial(bytes, u.content)) for u in uploads])
+
+
+def with_added(download: Download, uploads: Sequence[Upload]) -> Download:
+    """A zip and the documents given beside it. One whose name is taken goes in `added/`."""
+    if not uploads:
+        return download
+    added, taken = loose_files(download.name, uploads), {entry.name for entry in download.entries}
+    entries = [
+        Entry(f"added/{each.name}" if each.name in taken else each.name, each.read, is_added=True)
+        for each in added.entries
+    ]
+    return Download(
+        download.name, download.entries + entries, download.system_files + added.system_files
+    )
 
 
 def _download(name: str, found: list[Entry]) -> Download:

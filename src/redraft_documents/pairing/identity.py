@@ -8,7 +8,7 @@ import msgspec
 
 from redraft_core.errors import InputError
 from redraft_documents.pairing.downloads import Download, Entry
-from redraft_documents.pairing.layouts import Submission
+from redraft_documents.pairing.submission import Submission
 
 
 def user_id(files: Sequence[Submission], name: str) -> str:

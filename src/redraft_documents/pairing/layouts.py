@@ -2,29 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from redraft_core.errors import InputError
 from redraft_core.limits import MAX_DRAFT_CHARACTERS
+from redraft_documents.files import extension
+from redraft_documents.pairing.choice import ATTACHMENTS
 from redraft_documents.pairing.downloads import Entry
+from redraft_documents.pairing.submission import Submission
 from redraft_documents.text import decode, printable
-
-
-@dataclass
-class Submission:
-    entry: Entry
-    # What the same student is known by in another draft. It may be just a name.
-    key: str
-    name: str
-    # What tells students apart inside this one download.
-    lms_id: str
-    attempt: tuple[int, ...] = ()
-    is_typed: bool = False
-    is_anonymous: bool = False
-    is_from_lms: bool = True
-    # The LMS's lasting id of this person, where the file's name holds one.
-    user_id: str = ""
 
 
 @dataclass
@@ -33,21 +21,29 @@ class Recognised:
     submissions: list[Submission] = field(default_factory=list)
     # Files that the LMS adds and that are nobody's essay.
     paperwork: list[Entry] = field(default_factory=list)
+    # Whether the paperwork alone shows the layout.
+    is_sure: bool = False
 
 
-_CANVAS = re.compile(
-    r"(?:LATE_)?anon_(?P<anonymous>[^\W_]+)_(?:\d+_.*|text\.html|link\.html)"
-    r"|(?P<name>[^\s_]*)(?:_(?:LATE|late))?_(?P<user>\d+)_(?:\d+_.+|text\.html|link\.html)"
+_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(anon_[^\W_]+)_(?:\d+_.*|text\.html|link\.html)")
+_CANVAS_IDS = re.compile(
+    r"(?:_(?:LATE|late))?_(?P<user>\d+)(?=_(?:(?P<file>\d+)_.|text\.html$|link\.html$))"
 )
 # As in essay_2025_10_final.docx or essay_10_14_2025.docx, which only look like Canvas's.
 _DATE_FOR_IDS = re.compile(
-    r"(?:19|20)\d\d_\d\d?_|\d\d?_\d\d?_(?:19|20)\d\d(?!\d)|20\d\d[01]\d[0-3]\d_\d{4,6}_"
+    r"_(?:(?:19|20)\d\d_\d\d?_|\d\d?_\d\d?_(?:19|20)\d\d(?!\d)|20\d\d[01]\d[0-3]\d_\d{4,6}_)"
 )
-_MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_([a-z]+)")
+_MOODLE = re.compile(r"(?:^|/)([^/]+?)(?:_(\d+))?_assignsubmission_([a-z]+)")
 _BLACKBOARD = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)$")
 _BRIGHTSPACE = re.compile(
-    r"(?:^|/)(?P<user>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<date>[^/]*?\d{4}[^/]*?)(?:/| - )"
+    r"(?:^|/)(?P<user>\d+)-\d+ - (?:[A-Za-z]{0,3}\d{3,}[A-Za-z]? - )?(?P<name>[^/]+?) ?- "
+    r"(?P<date>[^/]*?\d{4}[^/]*?)(?:/| - )"
 )
+_SCHOOLOGY = re.compile(
+    r"(?:^|/)(?P<name>[^/]+?)(?: - (?P<user>[^/ ]*))? ?/Revision (?P<attempt>\d+) - [^/]+/"
+)
+_TEAMS = re.compile(r"(?:^|/)(?P<name>[^/]+)/(?P<assignment>[^/]+)/Vers[^\W\d]+ (?P<attempt>\d+)/")
+_TURNITIN = re.compile(r"(?P<paper>\d{6,})[ _]-[ _](?:(?P<name>.+?)[ _]-[ _])?.+")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(
     rf"(?:(?P<before>\d\d?) )?(?P<month>{'|'.join(_MONTHS)})[a-z.]*,? (?:(?P<after>\d\d?),? )?"
@@ -59,13 +55,11 @@ _RECEIPT_TEXT = re.compile(r"^Submission Field:(.*?)^Comments:", re.MULTILINE | 
 
 def recognise(entries: Sequence[Entry]) -> Recognised:
     """The layout of the LMS that most files follow. Other files are left out of the answer."""
-    layouts: list[Callable[..., Recognised]] = [_moodle, _brightspace, _blackboard, _canvas]
-    for layout in layouts:
+    own = [entry for entry in entries if not entry.is_added]
+    for layout in (_moodle, _brightspace, _blackboard, _schoology, _teams, _canvas, _turnitin):
         found = layout(entries)
-        if (
-            2 * (len(found.submissions) + len(found.paperwork)) >= len(entries)
-            and found.submissions
-        ):
+        named = [each.entry for each in found.submissions if not each.entry.is_added]
+        if found.is_sure or (named and 2 * (len(named) + len(found.paperwork)) >= len(own)):
             return found
     return Recognised("plain files")
 
@@ -78,33 +72,95 @@ def _canvas(entries: Sequence[Entry]) -> Recognised:
     found = Recognised("Canvas")
     names: dict[str, str] = {}
     for entry in entries:
-        if match := _CANVAS.fullmatch(_base_name(entry)):
-            user = match["user"] or f"anon_{match['anonymous']}"
-            name = match["name"] or user
+        file, is_typed = _base_name(entry), entry.name.endswith("_text.html")
+        if anonymous := _CANVAS_ANONYMOUS.fullmatch(file):
+            key = anonymous[1]
+            found.submissions.append(Submission(entry, key, key, key, is_typed=is_typed))
+        elif ids := _canvas_ids(file):
+            user, name = ids["user"], file[: ids.start()] or ids["user"]
             if names.setdefault(user, name) != name:
-                # As in ana_2025_10_essay.docx and ben_2025_10_essay.docx: that is no user id.
+                # As in ana_101_3_essay.docx and ben_101_3_essay.docx: that is no user id.
                 return Recognised("Canvas")
-            is_typed = entry.name.endswith("_text.html")
-            is_user = match["user"] and not _DATE_FOR_IDS.match(match.string, match.start("user"))
             found.submissions.append(
-                Submission(
-                    entry, user, name, user, is_typed=is_typed, user_id=user if is_user else ""
-                )
+                Submission(entry, user, name, user, (), is_typed, user_id=user)
             )
     return found
 
 
+def _canvas_ids(file: str) -> re.Match[str] | None:
+    """A name may hold numbers, as `team_1` does, and so may a file's. The ids are longer."""
+    places = [ids for ids in _CANVAS_IDS.finditer(file) if " " not in file[: ids.start()]]
+    if not places or _DATE_FOR_IDS.match(file, places[0].start("user") - 1):
+        return None
+
+    def plausibility(ids: re.Match[str]) -> tuple[int, int]:
+        upload = ids["file"] or "000"
+        is_year = re.fullmatch(r"20[0-4]\d", upload) and ids is not places[0]
+        return 0 if is_year else min(len(ids["user"]), len(upload), 3), min(len(upload), 3)
+
+    return max(places, key=plausibility)
+
+
 def _moodle(entries: Sequence[Entry]) -> Recognised:
     found = Recognised("Moodle")
+    matches = [(entry, match) for entry in entries if (match := _MOODLE.search(entry.name))]
+    # With names hidden, everyone is called by the site's word for a participant.
+    names, numbers = ({match[group] for _, match in matches} for group in (1, 2))
+    is_one_word = len(names) == 1 < len(numbers) and len(min(names).split()) == 1
+    for entry, match in matches:
+        name, number, kind = " ".join(match[1].split()), match[2], match[3]
+        is_numbered = bool(number) and name.split()[1:] == [number]
+        is_anonymous = is_one_word or is_numbered or name.casefold() == "participant"
+        name = f"{name} {number}" if is_anonymous and not is_numbered else name
+        is_typed = kind == "onlinetext"
+        found.submissions.append(
+            Submission(entry, name, name, number or name, (), is_typed, is_anonymous)
+        )
+    return found
+
+
+def _schoology(entries: Sequence[Entry]) -> Recognised:
+    found = Recognised("Schoology")
     for entry in entries:
-        if match := _MOODLE.search(entry.name):
-            name, number, kind = match.groups()
-            is_anonymous = name.strip().casefold() in ("participant", f"participant {number}")
-            name = f"Participant {number}" if is_anonymous else " ".join(name.split())
-            is_typed = kind == "onlinetext"
-            found.submissions.append(
-                Submission(entry, name, name, number, (), is_typed, is_anonymous)
-            )
+        if match := _SCHOOLOGY.search(entry.name):
+            name, user, attempt = match["name"], match["user"] or "", (int(match["attempt"]),)
+            key = user or name
+            found.submissions.append(Submission(entry, key, name, key, attempt, user_id=user))
+    return found
+
+
+def _teams(entries: Sequence[Entry]) -> Recognised:
+    found = Recognised("Teams")
+    matches = [(entry, match) for entry in entries if (match := _TEAMS.search(entry.name))]
+    assignments = Counter(
+        name for name, _ in {(each["name"], each["assignment"]) for _, each in matches}
+    )
+    for entry, match in matches:
+        name = match["name"]
+        # Versions are counted within an assignment.
+        attempt = (int(match["attempt"]),) if assignments[name] == 1 else ()
+        found.submissions.append(Submission(entry, name, name, name, attempt))
+    handed_in = {entry for entry, _ in matches}
+    found.paperwork = [
+        e for e in entries if "Working files" in e.name.split("/") and e not in handed_in
+    ]
+    return found
+
+
+def _turnitin(entries: Sequence[Entry]) -> Recognised:
+    """A file with a paper id but no student's name is left to be paired as any other."""
+    found = Recognised("Turnitin")
+    matches = [
+        (entry, match) for entry in entries if (match := _TURNITIN.fullmatch(_base_name(entry)))
+    ]
+    if matches:
+        found.paperwork = [
+            entry for entry in entries if _base_name(entry).lower() == "manifest.txt"
+        ]
+    found.is_sure = bool(found.paperwork)
+    for entry, match in matches if found.is_sure else []:
+        if name := (match["name"] or "").replace("_", " "):
+            found.submissions.append(Submission(entry, name, name, match["paper"]))
     return found
 
 
@@ -117,6 +173,11 @@ def _brightspace(entries: Sequence[Entry]) -> Recognised:
             found.submissions.append(Submission(entry, user, name, user, when, user_id=user))
         elif _base_name(entry).lower() == "index.html":
             found.paperwork.append(entry)
+    # Each file has its own time, so a picture that is sent after the essay is no later attempt.
+    essays = [each for each in found.submissions if extension(each.entry.name) not in ATTACHMENTS]
+    latest = {each.key: each.attempt for each in sorted(essays, key=lambda each: each.attempt)}
+    for each in found.submissions:
+        each.attempt = min(each.attempt, latest.get(each.key, each.attempt))
     return found
 
 

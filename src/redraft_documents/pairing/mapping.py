@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from redraft_core.errors import InputError
 from redraft_documents.files import Source
 from redraft_documents.pairing.downloads import Entry
-from redraft_documents.pairing.layouts import Submission
-from redraft_documents.tables import read_rows, unguarded_cell
+from redraft_documents.pairing.submission import Submission
+from redraft_documents.tables import plain_id, read_rows, unguarded_cell
 
 # Stands between the files of a cell that the preview could not decide.
 UNDECIDED = " | "
+REMOVED = "removed"
 
 
 @dataclass
@@ -21,6 +22,8 @@ class MappedStudent:
     student_id: str
     # For each draft, the files that the cell names.
     drafts: list[list[Submission]]
+    # Whether these files are to be left out, as nobody's essay.
+    is_removed: bool
 
 
 def draft_columns(count: int) -> list[str]:
@@ -33,15 +36,20 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
     indexes = [_index(submissions) for submissions in drafts]
     claimed: dict[Entry, int] = {}
     students = []
-    for row in read_rows(path, ["student", *columns], ["student_id"], aliases):
+    for row in read_rows(path, ["student", *columns], ["student_id", "status"], aliases):
         cells = {column: unguarded_cell(cell).strip() for column, cell in row.cells.items()}
         where = f"Row {row.number} of {path}"
-        if row.problem or not cells["student"]:
+        is_removed = cells["status"].casefold() == REMOVED
+        if row.problem or not (cells["student"] or is_removed):
             raise InputError("bad_mapping", row.problem or f"{where} names no student.")
-        if any(UNDECIDED in cells[column] for column in columns):
+        if not is_removed and any(UNDECIDED in cells[column] for column in columns):
             continue
         files = [
-            _find(cells[column], index, f"{where}, {column},")
+            [
+                submission
+                for cell in cells[column].split(UNDECIDED)
+                for submission in _find(cell, index, f"{where}, {column},")
+            ]
             for column, index in zip(columns, indexes, strict=True)
         ]
         for submission in (each for draft in files for each in draft):
@@ -49,7 +57,9 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
                 raise InputError(
                     "bad_mapping", f"{where} names {submission.entry.name}, as row {first} does."
                 )
-        students.append(MappedStudent(cells["student"], cells["student_id"], files))
+        students.append(
+            MappedStudent(cells["student"], plain_id(cells["student_id"]), files, is_removed)
+        )
     return students
 
 

@@ -1,18 +1,32 @@
-"""A roster's students as pairs of consecutive drafts, or as failures that say what is wrong."""
+"""A roster's students as pairs of drafts, or as failures that say what is wrong."""
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 import msgspec
 
-from redraft_core.errors import InputError
 from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.origin import Origin
-from redraft_documents.pairing.choice import read_entry
-from redraft_documents.pairing.roster import Roster, Student
+from redraft_documents.pairing.roster import Roster
+from redraft_documents.pairing.shelf import Shelf
+from redraft_documents.pairing.students import Student
+from redraft_documents.readers import reconciled
+from redraft_documents.readers.document import Document
 
 _ADVICE = "Say which file is whose: in a mapping file, or on the web page."
+# No message names a classmate, whose name would outlive her erasure there.
+_QUESTIONED = Notice(
+    "ambiguous_student",
+    "These two files have one student's name, but their texts are unalike and seem to belong "
+    f"with other files. Check that they are the right ones. {_ADVICE}",
+)
+_BY_TEXT = {
+    "text": Notice("matched_by_text", "These drafts were matched by text, not by their names."),
+    "overruled": Notice(
+        "matched_by_text",
+        "These drafts were matched by text, against their files' names. Check whose they are.",
+    ),
+}
 
 
 def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:
@@ -22,19 +36,27 @@ def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:
         # A pair's id outlives its erasure, and any user id but a number may spell a name.
         is_own_number = student.user_id.isdecimal() and holders[student.user_id] == 1
         prefix = student.user_id if is_own_number else student.opaque_id
-        drafts = [_read_draft(student, index) for index in range(len(student.drafts))]
-        for number, (old, new) in enumerate(pairwise(drafts), 1):
-            pair_id = f"{prefix}-{number}-{number + 1}"
-            metadata = msgspec.to_builtins(_origin(student, number))
-            if isinstance(old, str) and isinstance(new, str):
-                yield Pair(pair_id, old, new, student.student_id, metadata)
-                continue
-            problems = [draft for draft in (old, new) if isinstance(draft, Notice)]
-            message = " ".join(dict.fromkeys(problem.message for problem in problems))
-            yield Failure(pair_id, Notice(problems[0].code, message), student.student_id, metadata)
+        for step in student.steps:
+            yield _pair(f"{prefix}-{step[0] + 1}-{step[1] + 1}", student, step, roster.shelf)
 
 
-def _read_draft(student: Student, index: int) -> str | Notice:
+def _pair(pair_id: str, student: Student, step: tuple[int, int], shelf: Shelf) -> Pair | Failure:
+    old, new = (_read_draft(student, index, shelf) for index in step)
+    origin = _origin(student, *step)
+    if isinstance(old, Notice) or isinstance(new, Notice):
+        problems = [draft for draft in (old, new) if isinstance(draft, Notice)]
+    elif student.links.get(step[1]) == "questioned":
+        problems = [_QUESTIONED]
+    else:
+        old, new = reconciled(old, new)
+        origin.file_warnings += old.warnings + new.warnings
+        return Pair(pair_id, old.text, new.text, student.student_id, msgspec.to_builtins(origin))
+    message = " ".join(dict.fromkeys(problem.message for problem in problems))
+    error = Notice(problems[0].code, message)
+    return Failure(pair_id, error, student.student_id, msgspec.to_builtins(origin))
+
+
+def _read_draft(student: Student, index: int, shelf: Shelf) -> Document | Notice:
     candidates = student.drafts[index].candidates
     draft = f"Draft {index + 1}"
     if student.doubt:
@@ -46,19 +68,26 @@ def _read_draft(student: Student, index: int) -> str | Notice:
         return Notice(
             "ambiguous_file", f"{draft}: any of these could be the essay: {names}. {_ADVICE}"
         )
-    try:
-        return read_entry(candidates[0])
-    except InputError as error:
-        return Notice(error.code, f"{draft}: {error.message}")
+    found = shelf.read(candidates[0])
+    return Notice(found.code, f"{draft}: {found.message}") if isinstance(found, Notice) else found
 
 
-def _origin(student: Student, number: int) -> Origin:
-    old, new = student.drafts[number - 1 : number + 1]
+def _origin(student: Student, earlier: int, later: int) -> Origin:
+    old, new = student.drafts[earlier], student.drafts[later]
+    by_text = _BY_TEXT.get(student.links.get(later, "name"))
+    warnings = [by_text] if by_text else []
+    if later > earlier + 1:
+        gap = f"Drafts {earlier + 1} and {later + 1} are compared, as none was found between them."
+        warnings.append(Notice("skipped_draft", gap))
     return Origin(
         student=student.name,
         lms_id=student.lms_id,
-        drafts=[number, number + 1],
+        drafts=[earlier + 1, later + 1],
         old_files=[entry.name for entry in old.candidates],
         new_files=[entry.name for entry in new.candidates],
-        set_aside=old.left_out() + new.left_out(),
+        set_aside=[
+            name for draft in student.drafts[earlier : later + 1] for name in draft.left_out()
+        ],
+        matched_by_text=bool(by_text),
+        file_warnings=warnings,
     )

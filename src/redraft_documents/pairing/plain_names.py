@@ -1,52 +1,197 @@
-"""Whose file is whose where no LMS named it: the name, ignoring case and extension."""
+"""Whose file is whose where no LMS says: by a student's folder, or else by the file's own name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from redraft_documents.files import extension
 from redraft_documents.pairing.downloads import Entry
-from redraft_documents.pairing.layouts import Submission
+from redraft_documents.pairing.submission import Submission
+from redraft_documents.readers import READABLE
 
 _DRAFT_MARK = re.compile(
     r"(?<![^\W_])(?:(?:first|second|third|rough|final|revised)(?:[ _-]?draft)?"
     r"|(?:draft|revision)(?:[ _-]?\d)?|[dv]\d)(?![^\W_])",
     re.IGNORECASE,
 )
+_COPY_MARK = re.compile(r"^copy of | ?\(\d{1,2}\)$| - copy$", re.IGNORECASE)
+# A date, a time or a submission's number.
+_STAMP = re.compile(
+    r"(?<!\d)(?:(?:20\d\d[-_.]\d\d?[-_.]\d\d?|\d\d?[-_.]\d\d?[-_.](?:20)?\d\d|\d{6,})"
+    r"(?:(?:[ _T-]| at )\d\d?[-_.]?\d\d(?:[-_.]?\d\d)?(?: ?[AP]M)?)?)(?!\d)"
+)
+_GENERIC = frozenset(
+    """a an and argument argumentative assignment copy cited doc document docx draft edited english
+    essay file final first homework image img microsoft my new of online paper pdf persuasive
+    research revised revision rough scan second sources submission text the third title unknown
+    untitled version word work works writing""".split()  # noqa: SIM905
+)
+_SECTION = re.compile(
+    r"(?:p|pd|per|period|sec|section|block|class|hour|room|eng|english)[ ._-]*(?:\d+[a-z]?|\b[a-z])"
+    r"|\d+(?:st|nd|rd|th)[ _-]*(?:period|hour|block)|late|on[ _-]?time|(?:un)?graded",
+    re.IGNORECASE,
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile(r"\d+")
+_FEWEST_IN_A_SERIES = 3
+_MOST_DOCUMENTS_OF_ONE_STUDENT = 5
+
+_Paths = list[PurePosixPath]
+
+
+def telling_words(name: str) -> set[str]:
+    """The words of a name that not just anyone would put in it, in lower case."""
+    return set(_LETTERS.findall(name.casefold())) - _GENERIC
 
 
 def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
     """One list for each draft. All are needed at once to see which part of a path is a student."""
-    paths = [_without_shared_folders(entries) for entries in drafts]
-    everywhere = set.intersection(*({path.stem.casefold() for path in draft} for draft in paths))
-    stems = [[_stem(path, everywhere) for path in draft] for draft in paths]
-    folders: dict[str, set[str]] = defaultdict(set)
-    for draft, draft_stems in zip(paths, stems, strict=True):
-        for path, stem in zip(draft, draft_stems, strict=True):
-            folders[stem.casefold()].update({str(path.parent).casefold()} - {"."})
+    paths = _without_shared_folders(drafts)
+    stems = _Stems(paths)
+    sections = _sections(paths, stems)
+    folders: dict[str, set[PurePosixPath]] = defaultdict(set)
+    for index, draft in enumerate(paths):
+        for path in draft:
+            folders[stems.name(index, path).casefold()].update(_folded(path).parents[:-1][:1])
 
-    def submission(entry: Entry, path: PurePosixPath, stem: str) -> Submission:
-        # A name that turns up in several folders, as in Ana/essay.docx, is nobody's by itself.
-        needs_folder = not stem or len(folders[stem.casefold()]) > 1
-        name = str(path.parent / stem) if needs_folder else stem
-        return Submission(entry, name, name, name.casefold(), is_from_lms=False)
+    def submission(index: int, entry: Entry, path: PurePosixPath) -> Submission:
+        own = next((each for each in path.parents[-2::-1] if _folded(each) not in sections), None)
+        if own:
+            name = str(own.parent / (_unmarked(own.name) or own.name))
+            return Submission(entry, name, name, str(_folded(own)), is_from_lms=False)
+        name, is_generic = stems.name(index, path), stems.is_generic(index, path)
+        lms_id = stems.unmarked(path)
+        # One name in two sections is two students.
+        if len(folders[name.casefold()]) > 1:
+            name, lms_id = str(path.parent / name), str(path.parent / lms_id)
+        return Submission(
+            entry, name, name, lms_id.casefold(), is_from_lms=False, is_generic=is_generic
+        )
 
-    return [list(map(submission, *draft)) for draft in zip(drafts, paths, stems, strict=True)]
+    return [
+        [submission(index, *each) for each in zip(entries, paths[index], strict=True)]
+        for index, entries in enumerate(drafts)
+    ]
 
 
-def _without_shared_folders(entries: Sequence[Entry]) -> list[PurePosixPath]:
+def _folded(path: PurePosixPath) -> PurePosixPath:
+    return PurePosixPath(str(path).casefold())
+
+
+def _tidy(name: str) -> str:
+    return re.sub(r"(?! - )[ _-]{2,}", " ", name).strip(" _-").removesuffix("()").strip()
+
+
+def _unmarked(name: str) -> str:
+    return _tidy(_DRAFT_MARK.sub("", name))
+
+
+def _without_shared_folders(drafts: Sequence[Sequence[Entry]]) -> list[_Paths]:
     """Zipping a folder puts its name, which differs by draft, before every file."""
-    paths = [PurePosixPath(entry.name.lstrip("/")).parts for entry in entries]
-    folders = zip(*(parts[:-1] for parts in paths), strict=False)
-    shared = 0
-    while len(set(next(folders, ()))) == 1:
-        shared += 1
-    return [PurePosixPath(*parts[shared:]) for parts in paths]
+    paths = [[PurePosixPath(entry.name.lstrip("/")).parts for entry in draft] for draft in drafts]
+    depths = []
+    for entries, draft in zip(drafts, paths, strict=True):
+        own = (
+            parts[:-1] for entry, parts in zip(entries, draft, strict=True) if not entry.is_added
+        )
+        levels = [len(set(level)) == 1 for level in zip(*own, strict=False)]
+        depths.append([*levels, False].index(False))
+    # The only folder in one draft may be one of the students' folders in another.
+    tops = {
+        parts[depth].casefold()
+        for draft, depth in zip(paths, depths, strict=True)
+        for parts in draft
+        if len(parts) > depth + 1
+    }
+
+    def below(parts: tuple[str, ...], depth: int) -> PurePosixPath:
+        shared = [part.casefold() in tops for part in parts[:-1][:depth]]
+        return PurePosixPath(*parts[[*shared, True].index(True) :])
+
+    return [
+        [below(parts, depth) for parts in draft] for draft, depth in zip(paths, depths, strict=True)
+    ]
 
 
-def _stem(path: PurePosixPath, everywhere: set[str]) -> str:
-    """Without words like "draft 2", unless every draft has a file of exactly this name."""
-    if path.stem.casefold() in everywhere:
-        return path.stem
-    stem = re.sub(r"[ _-]{2,}", " ", _DRAFT_MARK.sub("", path.stem)).strip(" _-()")
-    return stem if stem or path.parent.name else path.stem
+class _Stems:
+    """The part of each file's name that may be a student's."""
+
+    def __init__(self, paths: list[_Paths]) -> None:
+        stems = [{path.stem.casefold() for path in draft} for draft in paths]
+        self._everywhere = set.intersection(*stems)
+        self._parts = [
+            Counter(part.casefold() for stem in draft for part in set(self._split(stem)))
+            for draft in stems
+        ]
+        self._parted = [sum(len(self._split(stem)) > 1 for stem in draft) for draft in stems]
+        self._series = [Counter(_NUMBER.sub("0", stem) for stem in draft) for draft in stems]
+
+    def unmarked(self, path: PurePosixPath) -> str:
+        """Without words like "draft 2", unless every draft has a file of exactly this name."""
+        is_exact = path.stem.casefold() in self._everywhere
+        return path.stem if is_exact else _unmarked(path.stem) or path.stem
+
+    def name(self, index: int, path: PurePosixPath) -> str:
+        """Of `Ana Lund - Essay on buses`, the part that classmates lack and other drafts have."""
+        if self.is_generic(index, path):
+            return self.unmarked(path)
+        parts = self._split(path.stem)
+        for is_kept in (self._is_telling, self._is_rare, self._recurs):
+            parts = [part for part in parts if is_kept(index, part)] or parts
+        return " - ".join(parts) or self.unmarked(path)
+
+    def is_generic(self, index: int, path: PurePosixPath) -> bool:
+        """`Essay 2` is anyone's, unless the files are numbered through."""
+        name = " ".join(self._split(path.stem))
+        in_series = (
+            self._series[index][_NUMBER.sub("0", path.stem.casefold())] >= _FEWEST_IN_A_SERIES
+        )
+        is_number = bool(_NUMBER.search(name)) and (in_series or not _LETTERS.search(name))
+        return not (telling_words(name) or is_number)
+
+    def _split(self, stem: str) -> list[str]:
+        is_exact = stem.casefold() in self._everywhere
+        stem = _COPY_MARK.sub("", stem)
+        parts = re.split(" [-–] |_-_", stem)
+        # A number that is the whole name is a student's.
+        if not is_exact:
+            parts = [_unmarked(part if stem.isdigit() else _STAMP.sub("", part)) for part in parts]
+        return list(filter(None, parts))
+
+    def _is_telling(self, index: int, part: str) -> bool:
+        return bool(telling_words(part)) or part.isdigit()
+
+    def _is_rare(self, index: int, part: str) -> bool:
+        count = self._parts[index][part.casefold()]
+        return count < 2 or 2 * count <= self._parted[index]
+
+    def _recurs(self, index: int, part: str) -> bool:
+        return sum(part.casefold() in parts for parts in self._parts) > 1
+
+
+def _sections(paths: list[_Paths], stems: _Stems) -> set[PurePosixPath]:
+    """The folders that hold several students. Any other is one student's."""
+    homes: dict[str, list[tuple[int, PurePosixPath]]] = defaultdict(list)
+    documents: dict[tuple[int, PurePosixPath], set[str]] = defaultdict(set)
+    for index, draft in enumerate(paths):
+        for path in draft:
+            home = _folded(path).parent
+            if extension(path.name) in READABLE:
+                documents[index, home].add(path.stem.casefold())
+            if not stems.is_generic(index, path):
+                homes[stems.name(index, path).casefold()].append((index, home))
+    found = {
+        home for (_, home), own in documents.items() if len(own) > _MOST_DOCUMENTS_OF_ONE_STUDENT
+    }
+    students: Counter[PurePosixPath] = Counter()
+    for places in map(set, homes.values()):
+        # A student's name is in one folder of each draft, where `notes.docx` is in many.
+        if len(places) == len({index for index, _ in places}) > 1:
+            own = {home for _, home in places}
+            students.update(own)
+            found |= own if PurePosixPath() in own else set()
+    found |= {home for home, count in students.items() if count > 1}
+    folders = {folder for _, home in documents for folder in (home, *home.parents)}
+    found |= {folder for folder in folders if _SECTION.fullmatch(folder.name)}
+    return {folder for home in found for folder in (home, *home.parents)}

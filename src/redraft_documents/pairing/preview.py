@@ -6,8 +6,9 @@ from itertools import islice
 
 from msgspec import Struct
 
-from redraft_core.records import Failure, Pair
-from redraft_documents.origin import Status, failure_status
+from redraft_core.records import Failure, Notice, Pair
+from redraft_documents.origin import Origin, Status, failure_status
+from redraft_documents.pairing.listing import FilePreview, list_files, upload_warnings
 from redraft_documents.pairing.mapping import UNDECIDED, draft_columns
 from redraft_documents.pairing.roster import Roster
 from redraft_documents.tables import csv_line
@@ -22,6 +23,9 @@ class StudentPreview(Struct):
     files: list[list[str]]
     problems: list[str]
     set_aside: list[str]
+    matched_by_text: bool = False
+    # Said of pairs that will be analysed all the same.
+    warnings: list[str] = []
 
 
 class DownloadPreview(Struct):
@@ -33,6 +37,9 @@ class DownloadPreview(Struct):
 class Preview(Struct):
     downloads: list[DownloadPreview]
     students: list[StudentPreview]
+    # Every file that a mapping may name.
+    files: list[FilePreview] = []
+    warnings: list[Notice] = []
 
 
 def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
@@ -40,7 +47,8 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
     remaining = iter(pairs)
     students = []
     for student in roster.students:
-        own = islice(remaining, len(student.drafts) - 1)
+        own = list(islice(remaining, len(student.steps)))
+        origins = [Origin.of(item) for item in own]
         failures = [item for item in own if isinstance(item, Failure)]
         students.append(
             StudentPreview(
@@ -50,24 +58,33 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
                 [[entry.name for entry in draft.candidates] for draft in student.drafts],
                 list(dict.fromkeys(failure.error.message for failure in failures)),
                 [name for draft in student.drafts for name in draft.left_out()],
+                any(origin.matched_by_text for origin in origins),
+                list(
+                    dict.fromkeys(
+                        each.message for origin in origins for each in origin.file_warnings
+                    )
+                ),
             )
         )
     names = (download.name for download in roster.downloads)
-    return Preview(list(map(DownloadPreview, names, roster.layouts, roster.skipped)), students)
+    downloads = list(map(DownloadPreview, names, roster.layouts, roster.skipped))
+    return Preview(downloads, students, list_files(roster), upload_warnings(roster))
 
 
 def preview_lines(pairing: Preview) -> Iterator[str]:
     for number, download in enumerate(pairing.downloads, 1):
         yield f"Draft {number}: {download.name} ({download.layout})"
         yield from (f"    skipped: {name}" for name in download.skipped)
+    yield from (f"! {warning.message}" for warning in pairing.warnings)
     for student in pairing.students:
         yield ""
         known_as = "" if student.student_id in ("", student.student) else f" [{student.student_id}]"
-        yield f"{student.student}{known_as}: {student.status}"
+        how = ", matched by text" if student.matched_by_text else ""
+        yield f"{student.student}{known_as}: {student.status}{how}"
         for number, files in enumerate(student.files, 1):
             yield from (f"    draft {number}: {name}" for name in files)
         yield from (f"    set aside: {name}" for name in student.set_aside)
-        yield from (f"    ! {problem}" for problem in student.problems)
+        yield from (f"    ! {problem}" for problem in student.problems + student.warnings)
     yield ""
     counts = Counter(student.status for student in pairing.students)
     yield ", ".join(f"{count} {status}" for status, count in counts.most_common())
