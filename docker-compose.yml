@@ -24,7 +24,7 @@ x-redraft: &redraft
   init: true
   stop_grace_period: 60s
   read_only: true
-  tmpfs: [/tmp]
+  tmpfs: ["/tmp:size=64m"]
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
   # A worker opens this port once its model is loaded and the ledger has answered.
@@ -37,6 +37,9 @@ services:
     <<: *redraft
     build: { context: ., dockerfile: services/gateway/Dockerfile }
     networks: [backend, frontend]
+    # In memory. Requests that wait take up to seven times REDRAFT_MAX_BODY_BYTES.
+    tmpfs: ["/tmp:size=${GATEWAY_TMP_SIZE:-2g}"]
+    ulimits: { nofile: 16384 }
     ports:
       - ${PUBLISH_ON:-127.0.0.1}:8000:8000
       - ${PUBLISH_ON:-127.0.0.1}:50051:50051

@@ -19,6 +19,14 @@ def _away_from_the_users_own_service(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _small_reserves():
+    """Each SQLite ledger holds disk space in reserve, and the tests make hundreds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("redraft_jobs.sqlite_file.FLOOR_BYTES", 1 << 16)
+        yield
+
+
 @pytest.fixture
 def redis(tmp_path):
     """A Redis of this test's own: its process and its URL."""

@@ -29,7 +29,7 @@ STREAM_BATCH_CHARACTERS = 8_000_000
 STREAM_BATCHES_IN_FLIGHT = 8
 # A server that has never answered is more likely a wrong address than an outage.
 FIRST_CONTACT_SECONDS = 3
-_WORTH_RETRYING = {429, 502, 503, 504}
+_WORTH_RETRYING = {408, 429, 502, 503, 504}
 _BACKOFF = tenacity.wait_random_exponential(0.1, max=3)
 
 
@@ -149,14 +149,25 @@ class Client:
         return self._call("POST", _path("batches", batch_id, "cancel"))
 
     def delete(self, batch_id: str) -> int:
-        """This and the next two erase essays and results, and return how many pairs."""
+        """This and the next three erase essays and results, and return how many pairs."""
         return self._call("DELETE", _path("batches", batch_id))["erased"]
 
     def erase_pair(self, batch_id: str, pair_id: str) -> int:
         return self._call("DELETE", _path("batches", batch_id, "pairs", pair_id))["erased"]
 
+    def erase_position(self, batch_id: str, position: int) -> int:
+        path = _path("batches", batch_id, "positions", str(position))
+        return self._call("DELETE", path)["erased"]
+
     def erase_student(self, student_id: str) -> int:
         return self._call("DELETE", _path("students", student_id))["erased"]
+
+    def find_pairs(self, name: str) -> Iterator[dict[str, Any]]:
+        """The pairs of every student whose name holds these words, newest batch first."""
+        page: dict[str, Any] = {"next_cursor": ""}
+        while (cursor := page["next_cursor"]) is not None:
+            page = self._call("POST", "pairs/search", {"name": name, "cursor": cursor})
+            yield from page["pairs"]
 
     def analyze_stream(
         self, pairs: Iterable[Pair | Failure], progress: Progress | None = None

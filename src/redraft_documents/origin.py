@@ -61,3 +61,7 @@ def with_file_warnings(outcome: Outcome) -> Outcome:
 
 def failure_status(failure: Failure) -> Status:
     return _STATUS_BY_CODE.get(failure.error.code, "failed")
+
+
+def is_erased(outcome: Outcome) -> bool:
+    return isinstance(outcome, Failure) and outcome.error.code == "erased"

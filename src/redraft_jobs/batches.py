@@ -1,7 +1,7 @@
 """A tenant's view of its batches: status, listing, results and cancelling."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, Literal
@@ -11,14 +11,18 @@ import sqlalchemy as sa
 
 from redraft_core.errors import InputError, RedraftError
 from redraft_jobs.errors import Conflict, NotFound
-from redraft_jobs.ledger import Ledger
-from redraft_jobs.outcomes import fail_chunk
+from redraft_jobs.ledger import Ledger, sliced
+from redraft_jobs.outcomes import fail_chunk, lock_batch
 from redraft_jobs.tables import batches, chunks, pairs
 
 DEFAULT_PAGE = 50
 MAX_PAGE = 200
 DAY_SECONDS = 86_400
+# A large batch is stored and removed in many transactions, and meanwhile nobody sees it.
+RECEIVING, DELETING = HIDDEN = ("receiving", "deleting")
+VISIBLE = batches.c.status.not_in(HIDDEN)
 _RESULTS_AT_ONCE = 32
+_CHUNKS_AT_ONCE = 4
 _BATCH_ID = re.compile(r"b[0-9a-f]{32}")
 _COLUMNS = [column for column in batches.c if column.name != "padding"]
 
@@ -50,39 +54,38 @@ def is_batch_id(text: str) -> bool:
     return bool(_BATCH_ID.fullmatch(text))
 
 
-def find_batch(db: sa.Connection, tenant: str, batch_id: str, lock: bool = False) -> Any:
+def find_batch(db: sa.Connection, tenant: str, batch_id: str, even_hidden: bool = False) -> Any:
     """The batch's row. Another tenant's batch is as absent as one that never was."""
     query = sa.select(*_COLUMNS).filter_by(id=batch_id, tenant=tenant)
-    if is_batch_id(batch_id) and (
-        row := db.execute(query.with_for_update() if lock else query).first()
-    ):
+    query = query if even_hidden else query.where(VISIBLE)
+    if is_batch_id(batch_id) and (row := db.execute(query).first()):
         return row
     raise NotFound("batch_not_found", "There is no such batch.")
 
 
-def get_batch(ledger: Ledger, tenant: str, batch_id: str, retention_days: float) -> Batch:
+def get_batch(ledger: Ledger, tenant: str, batch_id: str) -> Batch:
     with ledger.read() as db:
-        return _describe(find_batch(db, tenant, batch_id), retention_days)
+        return _describe(find_batch(db, tenant, batch_id))
 
 
-def list_batches(
-    ledger: Ledger, tenant: str, limit: int, cursor: str | None, retention_days: float
-) -> BatchPage:
+def list_batches(ledger: Ledger, tenant: str, limit: int, cursor: str | None) -> BatchPage:
     if not 1 <= limit <= MAX_PAGE:
         raise InputError("invalid_request", f"limit must be from 1 to {MAX_PAGE}.")
-    query = sa.select(*_COLUMNS).filter_by(tenant=tenant).order_by(batches.c.id.desc())
+    query = (
+        sa.select(*_COLUMNS).filter_by(tenant=tenant).where(VISIBLE).order_by(batches.c.id.desc())
+    )
     if cursor:
         if not is_batch_id(cursor):
             raise InputError("invalid_request", "cursor is not a next_cursor of this service.")
         query = query.where(batches.c.id < cursor)
     with ledger.read() as db:
         rows = db.execute(query.limit(limit + 1)).all()
-    listed = [_describe(row, retention_days) for row in rows[:limit]]
+    listed = [_describe(row) for row in rows[:limit]]
     return BatchPage(listed, listed[-1].id if len(rows) > limit else None)
 
 
 def read_results(
-    ledger: Ledger, tenant: str, batch_id: str, offset: int, partial: bool
+    ledger: Ledger, tenant: str, batch_id: str, offset: int, partial: bool, most: int | None = None
 ) -> Iterator[list[bytes]]:
     """Pages of JSON outcomes in input order. A refusal comes at the call, not at the first page."""
     with ledger.read() as db:
@@ -92,41 +95,55 @@ def read_results(
             "batch_not_finished",
             "The batch has not finished. Wait for it, or ask for partial results.",
         )
-    return _pages(ledger, batch_id, range(offset, batch.total))
+    return _pages(ledger, batch_id, range(offset, batch.total)[:most])
 
 
 def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[bytes]]:
     # A query a page: a slow reader holds no connection, and so blocks no erasure.
-    query = sa.select(*pairs.c["state", "record"]).filter_by(batch_id=batch_id)
-    for start in positions[::_RESULTS_AT_ONCE]:
-        page = query.where(pairs.c.position.between(start, start + _RESULTS_AT_ONCE - 1))
+    def read(wanted: sa.Select[Any, Any], span: Sequence[int]) -> Sequence[Any]:
+        page = wanted.filter_by(batch_id=batch_id).order_by(pairs.c.position)
         with ledger.read() as db:
-            rows = db.execute(page.order_by(pairs.c.position)).all()
-        if not rows:
+            rows = db.execute(page.where(pairs.c.position.between(span[0], span[-1]))).all()
+        if len(rows) < len(span):
             raise NotFound("batch_not_found", "The batch was deleted while it was being read.")
-        ready = [row.record for row in takewhile(lambda row: row.state != "pending", rows)]
-        yield ready
-        if len(ready) < len(rows):
-            return
+        return rows
+
+    sizes = sa.select(pairs.c.position, sa.func.length(pairs.c.record))
+    records = sa.select(*pairs.c["state", "record"])
+    for start in range(0, len(positions), _RESULTS_AT_ONCE):
+        measured = read(sizes, positions[start : start + _RESULTS_AT_ONCE])
+        for some in sliced(measured, lambda row: row[1]):
+            rows = read(records, [row.position for row in some])
+            ready = [row.record for row in takewhile(lambda row: row.state != "pending", rows)]
+            yield ready
+            if len(ready) < len(rows):
+                return
 
 
 def cancel_batch(ledger: Ledger, tenant: str, batch_id: str) -> None:
     """Finished pairs keep their results. Cancelling a finished batch changes nothing."""
     cancelled = RedraftError("cancelled", "The batch was cancelled before this pair was done.")
-    with ledger.write() as db:
-        if find_batch(db, tenant, batch_id, lock=True).finished_at is not None:
-            return
-        db.execute(batches.update().filter_by(id=batch_id).values(status="cancelled"))
-        dropped = db.execute(chunks.delete().filter_by(batch_id=batch_id).returning(chunks))
-        for chunk in dropped.all():
-            fail_chunk(db, chunk, cancelled)
+    # From the end, so that what the workers finish meanwhile leaves no gap in the results.
+    last = sa.select(chunks.c.id).filter_by(batch_id=batch_id).order_by(chunks.c.first.desc())
+    drop = chunks.delete().where(chunks.c.id.in_(last.limit(_CHUNKS_AT_ONCE))).returning(chunks)
+    with ledger.read() as db:
+        find_batch(db, tenant, batch_id)
+    while True:
+        with ledger.write() as db:
+            lock_batch(db, batch_id)
+            if not (dropped := db.execute(drop).all()):
+                return
+            db.execute(batches.update().filter_by(id=batch_id).values(status="cancelled"))
+            for chunk in dropped:
+                fail_chunk(db, chunk, cancelled)
+        ledger.give_way()
 
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(round(seconds, 3), UTC)
 
 
-def _describe(row: Any, retention_days: float) -> Batch:
+def _describe(row: Any) -> Batch:
     ended = row.finished_at
     return Batch(
         id=row.id,
@@ -134,8 +151,6 @@ def _describe(row: Any, retention_days: float) -> Batch:
         counts=Counts(row.total, row.succeeded, row.failed),
         created_at=moment(row.created_at),
         finished_at=moment(ended) if ended else None,
-        expires_at=moment(ended + retention_days * DAY_SECONDS)
-        if ended and retention_days
-        else None,
+        expires_at=moment(ended + row.keep_seconds) if ended and row.keep_seconds else None,
         metadata=row.metadata and msgspec.json.decode(row.metadata),
     )

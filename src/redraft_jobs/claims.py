@@ -121,7 +121,7 @@ def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any]) -> bool:
     """Stores the outputs and moves the chunk on, in one step. False if the claim had lapsed."""
     if claim.stage in NEXT_STAGE:
         return _hand_on(ledger, claim, outputs)
-    with ledger.write() as db:
+    with ledger.write(grows=True) as db:
         lock_batch(db, claim.batch_id)
         if not db.execute(chunks.delete().where(claim.is_current)).rowcount:
             return False
@@ -133,7 +133,7 @@ def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any]) -> bool:
     packed = msgspec.msgpack.encode({at: Packed.of(output) for at, output in outputs.items()})
     advance = chunks.update().where(claim.is_current)
     moved = {"stage": NEXT_STAGE[claim.stage], "attempt": claim.attempt + 1}
-    with ledger.write() as db:
+    with ledger.write(grows=True) as db:
         if not db.execute(advance.values(**moved, leased_until=None, ready_at=Now())).rowcount:
             return False
         db.execute(handoffs.delete().filter_by(chunk_id=claim.id))

@@ -29,3 +29,7 @@ class Unavailable(RedraftError):
 
 class DeadlineExceeded(RedraftError):
     """The stages did not answer in time."""
+
+
+class TooSlow(RedraftError):
+    """The caller did not send its request, or take its reply, in time."""

@@ -1,61 +1,73 @@
 """The one place where a worker calls its stages, for chunks and single requests alike."""
 
-import heapq
-import itertools
 import threading
 import time
-from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from redraft_core.errors import SetupError
 from redraft_core.stage import Stage, StageName, run_stage
 
-# A request overtakes a chunk's pairs only for so long, so that requests cannot starve batches.
-CHUNK_PATIENCE_SECONDS = 2.0
 
-
-@dataclass(order=True)
+@dataclass
 class _Order:
-    due: float
-    arrival: int
-    stage: Stage = field(compare=False)
-    items: Sequence[Any] = field(compare=False)
-    taken: int = field(default=0, compare=False)
-    outputs: dict[int, Any] = field(default_factory=dict, compare=False)
-    done: Future[list[Any]] = field(default_factory=Future, compare=False)
+    stages: Sequence[Stage]
+    items: Sequence[Any]
+    tenant: str | None
+    taken: int = 0
+    outputs: dict[int, Any] = field(default_factory=dict)
+    done: Future[list[Any]] = field(default_factory=Future)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.taken < len(self.items) and not self.done.done()
 
 
 _Share = tuple[_Order, range]
 
 
 class Gatherer:
-    """Fills each stage call up to the stage's appetite from whatever is waiting, urgent first.
+    """Fills each call up to the stages' appetite from whatever is waiting. Tenants take turns.
 
-    On a CPU that is one pair a call, so a request waits for one pair and not for a chunk.
+    On a CPU that is one pair a call, so a request waits for one pair of each busy tenant. Chunks,
+    which the ledger has already put in a fair order, together count as one more tenant.
     """
 
-    def __init__(self, callers: int) -> None:
-        self._waiting: list[_Order] = []
-        self._arrivals = itertools.count()
+    def __init__(
+        self, callers: int, on_fault: Callable[[SetupError], object] = lambda _: None
+    ) -> None:
+        self._waiting: OrderedDict[str | None, list[_Order]] = OrderedDict()
         self._changed = threading.Condition()
         self._calls: dict[int, tuple[StageName, float]] = {}
         self._spent: Counter[StageName] = Counter()
         self._callers = callers
+        self._on_fault = on_fault
         for caller in range(callers):
             threading.Thread(target=self._serve, args=(caller,), name="stage", daemon=True).start()
 
-    def run(self, stage: Stage, items: Sequence[Any], urgent: bool = False) -> list[Any]:
-        """Each item's output or `Failure`."""
-        if not items:
-            return []
-        due = time.monotonic() + (0 if urgent else CHUNK_PATIENCE_SECONDS)
-        order = _Order(due, next(self._arrivals), stage, items)
+    def order(
+        self, stages: Sequence[Stage], items: Sequence[Any], tenant: str | None = None
+    ) -> Future[list[Any]]:
+        """Each item's output or `Failure`. Once cancelled, an order starts no further stage."""
+        order = _Order(stages, items, tenant)
+        order.done.add_done_callback(lambda _: self._prune(tenant))
         with self._changed:
-            heapq.heappush(self._waiting, order)
+            self._waiting.setdefault(tenant, []).append(order)
             self._changed.notify_all()
-        return order.done.result()
+        return order.done
+
+    def run(self, stage: Stage, items: Sequence[Any]) -> list[Any]:
+        """For a chunk's pairs."""
+        return self.order([stage], items).result() if items else []
+
+    @property
+    def waiting(self) -> int:
+        with self._changed:
+            return sum(map(len, self._waiting.values()))
 
     def longest_call_seconds(self) -> float:
         with self._changed:
@@ -75,38 +87,73 @@ class Gatherer:
     def _call(self, caller: int) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting)
-            stage = self._waiting[0].stage
-            shares = self._gather(stage)
-            self._calls[caller] = (stage.name, time.monotonic())
-        outputs, failure = [], None
+            shares = self._gather()
+        items, failure = [order.items[at] for order, span in shares for at in span], None
         try:
-            outputs = run_stage(stage, [order.items[at] for order, span in shares for at in span])
+            for stage in shares[0][0].stages:
+                if not all(order.done.cancelled() for order, _ in shares):
+                    items = self._timed(caller, stage, items)
         except BaseException as error:
             failure = error
+            if isinstance(error, SetupError):
+                self._on_fault(error)
         with self._changed:
-            self._spent[stage.name] += int((time.monotonic() - self._calls.pop(caller)[1]) * 1e9)
-            _deliver(shares, outputs, failure)
+            # Whoever came during this call goes first.
+            for order, _ in shares:
+                self._send_to_the_back(order.tenant)
+            _deliver(shares, items, failure)
 
-    def _gather(self, stage: Stage) -> list[_Share]:
+    def _timed(self, caller: int, stage: Stage, items: list[Any]) -> list[Any]:
+        began = time.monotonic()
+        with self._changed:
+            self._calls[caller] = (stage.name, began)
+        try:
+            return run_stage(stage, items)
+        finally:
+            with self._changed:
+                del self._calls[caller]
+                self._spent[stage.name] += int((time.monotonic() - began) * 1e9)
+
+    def _gather(self) -> list[_Share]:
         shares: list[_Share] = []
-        room = stage.appetite
-        while room and self._waiting and (order := self._waiting[0]).stage is stage:
+        stages = self._next().stages
+        room = min(stage.appetite for stage in stages)
+        while room and self._waiting and _names((order := self._next()).stages) == _names(stages):
             span = range(order.taken, min(order.taken + room, len(order.items)))
             shares.append((order, span))
             room -= len(span)
             order.taken = span.stop
             if order.taken == len(order.items):
-                heapq.heappop(self._waiting)
+                self._prune(order.tenant)
+            self._send_to_the_back(order.tenant)
         return shares
+
+    def _next(self) -> _Order:
+        return next(iter(self._waiting.values()))[0]
+
+    def _send_to_the_back(self, tenant: str | None) -> None:
+        if tenant in self._waiting:
+            self._waiting.move_to_end(tenant)
+
+    def _prune(self, tenant: str | None) -> None:
+        with self._changed:
+            if queue := [order for order in self._waiting.get(tenant, ()) if order.is_waiting]:
+                self._waiting[tenant] = queue
+            else:
+                self._waiting.pop(tenant, None)
+
+
+def _names(stages: Sequence[Stage]) -> list[StageName]:
+    return [stage.name for stage in stages]
 
 
 def _deliver(shares: list[_Share], outputs: list[Any], failure: BaseException | None) -> None:
     remaining = iter(outputs)
     for order, span in shares:
         order.outputs.update(zip(span, remaining, strict=False))
-        if order.done.done():
-            continue
-        if failure:
-            order.done.set_exception(failure)
-        elif len(order.outputs) == len(order.items):
-            order.done.set_result([order.outputs[at] for at in range(len(order.items))])
+        # It may have been cancelled, or have failed in another call.
+        with suppress(InvalidStateError):
+            if failure:
+                order.done.set_exception(failure)
+            elif len(order.outputs) == len(order.items):
+                order.done.set_result([order.outputs[at] for at in range(len(order.items))])

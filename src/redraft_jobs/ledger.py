@@ -1,26 +1,34 @@
-"""The database that holds all accepted work: opening it, migrating it, and its transactions."""
+"""The database that holds all accepted work: opening it, and its transactions."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
+import structlog
 import tenacity
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
+from sqlalchemy.dialects import postgresql as postgresql_dialect
+from sqlalchemy.dialects import sqlite as sqlite_dialect
 
 from redraft_core.errors import SetupError
+from redraft_jobs import migrations, outages, postgresql, sqlite_file
 from redraft_jobs.errors import Unavailable
 from redraft_jobs.settings import MEBIBYTE, Settings
-from redraft_jobs.tables import SQLITE_PAGE_BYTES
+from redraft_jobs.sqlite_file import SqliteFile
+from redraft_jobs.tables import SQLITE_PAGE_BYTES, deployment
 
 WAIT_AT_START_SECONDS = 15
-_MIGRATION_LOCK = 0x7265_6472
-_OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
+STATEMENT_SECONDS = 20.0
+SLICE_BYTES = MEBIBYTE
+_LOG_AGAIN_SECONDS = 10
+
+T = TypeVar("T")
+
+logger = structlog.get_logger(__name__)
 
 
 def digest(secret: str) -> str:
@@ -28,15 +36,51 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
 
 
+def sliced(rows: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """As many rows at a time as one short transaction, or one piece of a reply, should hold."""
+    taken: list[T] = []
+    weight = 0
+    for row in rows:
+        taken.append(row)
+        weight += size(row) + SQLITE_PAGE_BYTES
+        if weight >= SLICE_BYTES:
+            yield taken
+            taken, weight = [], 0
+    if taken:
+        yield taken
+
+
+def insert_new(db: sa.Connection, table: sa.Table) -> Any:
+    """An insert that passes over the rows that are there already."""
+    dialect = sqlite_dialect if db.dialect.name == "sqlite" else postgresql_dialect
+    return dialect.insert(table).on_conflict_do_nothing()
+
+
 class Ledger:
-    def __init__(self, url: sa.URL) -> None:
-        self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+    def __init__(self, url: sa.URL, bounded: bool = True) -> None:
+        """Unless `bounded`, a statement may take any time."""
+        self.file = SqliteFile(path) if (path := sqlite_path(url)) else None
+        self.engine = sa.create_engine(
+            url,
+            hide_parameters=True,
+            pool_size=5,
+            max_overflow=15,
+            pool_timeout=STATEMENT_SECONDS,
+            pool_pre_ping=not self.file,
+            connect_args=sqlite_file.CONNECTING if self.file else postgresql.LIVENESS,
+        )
+        if self.file:
+            sa.event.listen(self.engine, "connect", self.file.configure)
+        if bounded:
+            backend = sqlite_file if self.file else postgresql
+            backend.bound_statements(self.engine, STATEMENT_SECONDS)
+        self._was_full = False
+        self._quiet_until: dict[str, float] = {}
 
     @classmethod
     def open(cls, settings: Settings) -> "Ledger":
         """Creates or upgrades the schema. Any number of processes may do so at once."""
-        ledger = cls(_url(settings))
+        url = ledger_url(settings)
         patiently = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
             stop=tenacity.stop_after_delay(WAIT_AT_START_SECONDS),
@@ -44,14 +88,33 @@ class Ledger:
             reraise=True,
         )
         try:
-            patiently(ledger._migrate)
+            with closing(cls(url, bounded=False)) as unhurried:
+                patiently(unhurried.migrate)
         except (Unavailable, sa.exc.DatabaseError) as error:
-            failure = error.__cause__ if isinstance(error, Unavailable) else error
+            failure = error.__cause__ or error
             cause = str(getattr(failure, "orig", failure)).splitlines()[0]
             raise SetupError(
-                "no_database", f"The ledger at {ledger.engine.url} cannot be opened: {cause}"
+                "no_database", f"The ledger at {url} cannot be opened: {cause}"
             ) from None
-        return ledger
+        return cls(url)
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.file is not None
+
+    def migrate(self) -> None:
+        try:
+            with self.read() as db:
+                if migrations.revision_of(db) == migrations.latest_revision():
+                    return
+        except Unavailable:
+            # On a full disk even reading needs room, for the index of SQLite's log.
+            if self.file:
+                self.file.lend_reserve()
+            raise
+        with self.write() as db:
+            migrations.upgrade(db)
+        self.scrub()
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -59,59 +122,127 @@ class Ledger:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except _OUTAGES as error:
-            raise Unavailable("ledger_unavailable", "The database cannot be reached.") from error
+        except sa.exc.SQLAlchemyError as error:
+            if not (cause := outages.cause_of(error)):
+                raise
+            raise self.noted(outages.outage(cause)) from error
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """A transaction. Those that touch a batch and its chunks lock the batch first."""
-        with self.read() as connection:
-            if self.is_sqlite:
+    def write(self, grows: bool = False) -> Iterator[sa.Connection]:
+        """A transaction. Those that touch a batch and its chunks lock the batch first.
+
+        One that `grows` the ledger leaves the last of the disk to the others.
+        """
+        with self._alone(grows), self.read() as connection:
+            if self.file:
                 # SQLite cannot wait for the write lock once a transaction has read.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
 
+    def give_way(self) -> None:
+        """Goes between the transactions of a long job, since SQLite has one writer at a time."""
+        if self.file:
+            if self.file.is_short_of_room:
+                self._empty_log()
+            time.sleep(2 * sqlite_file.POLL_SECONDS)
+
+    @contextmanager
+    def erasing(self, to_make_room: bool = True) -> Iterator[None]:
+        """Scrubs even if nothing is found, so that repeating an interrupted erasure ends it."""
+        if self.file:
+            self.file.lend_reserve()
+        try:
+            yield
+        finally:
+            try:
+                self.scrub()
+                if self.file and self.file.is_short_of_room:
+                    self._shrink()
+            finally:
+                if self.file:
+                    self.file.restore_reserve(generous=to_make_room)
+
     def scrub(self) -> None:
         """Empties SQLite's write-ahead log, which keeps old copies of erased pages."""
-        if self.is_sqlite and not _truncate_log(self):
+        if self.file and not self._empty_log():
             raise Unavailable(
                 "erasure_incomplete",
                 "The rows are erased, but the database was too busy to empty its log. "
                 "Repeat the call.",
             )
 
+    def require_room(self, db: sa.Connection, size: int) -> None:
+        """Refuses beforehand what SQLite's disk could not hold."""
+        if self.file:
+            reusable = db.exec_driver_sql("PRAGMA freelist_count").scalar_one() * SQLITE_PAGE_BYTES
+            if not self.file.has_room(size - reusable):
+                raise self.noted(outages.outage(outages.FULL))
+
+    def check_writable(self) -> None:
+        """A few bytes fit on a full disk, so once it was full only a large write will do."""
+        probe = secrets.token_bytes(SLICE_BYTES if self._was_full else 8)
+        with self.write(grows=True) as db:
+            db.execute(deployment.update().values(probe=probe))
+        self._was_full = False
+
+    def noted(self, error: Unavailable) -> Unavailable:
+        """Logs an outage's cause, though not for each call that it fails."""
+        self._was_full |= error.message in (outages.FULL, outages.FAILING)
+        if time.monotonic() > self._quiet_until.get(error.message, 0):
+            self._quiet_until[error.message] = time.monotonic() + _LOG_AGAIN_SECONDS
+            logger.error(error.code, cause=error.message)
+        return error
+
     def close(self) -> None:
         self.engine.dispose()
 
-    def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "redraft_jobs:migrations")
-        with self.write() as connection:
-            if not self.is_sqlite:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            config.attributes["connection"] = connection
+    @contextmanager
+    def _alone(self, grows: bool = False) -> Iterator[None]:
+        with ExitStack() as held:
+            if self.file:
+                try:
+                    held.enter_context(self.file.alone())
+                    if grows and not self.file.has_room():
+                        raise outages.outage(outages.FULL)
+                except Unavailable as error:
+                    raise self.noted(error) from None
+            yield
+
+    # A backup may read for minutes. Waiting for it under the lock would stop every writer.
+    @tenacity.retry(
+        retry=tenacity.retry_if_result(lambda emptied: not emptied),
+        stop=tenacity.stop_after_delay(20),
+        wait=tenacity.wait_random(0.02, 0.1),
+        retry_error_callback=lambda _: False,
+    )
+    def _empty_log(self) -> bool:
+        with self._alone(), self.read() as db:
+            db.exec_driver_sql("PRAGMA busy_timeout = 50")
             try:
-                command.upgrade(config, "head")
-            except CommandError as error:
-                raise SetupError(
-                    "ledger_too_new", f"A later Redraft made this ledger: upgrade. ({error})"
-                ) from None
+                return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+            finally:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {sqlite_file.LOCK_SECONDS * 1000:.0f}")
+
+    def _shrink(self) -> None:
+        """Returns free pages to the disk. A ledger that began at revision 0001 only reuses them."""
+        while True:
+            with self.write() as db:
+                free = db.exec_driver_sql("PRAGMA freelist_count").scalar_one()
+                if not (free and db.exec_driver_sql("PRAGMA auto_vacuum").scalar()):
+                    return
+                # Python's driver takes one step of this statement, which frees one page.
+                for _ in range(min(free, SLICE_BYTES // SQLITE_PAGE_BYTES)):
+                    db.exec_driver_sql("PRAGMA incremental_vacuum(1)").close()
+            self._empty_log()
+            self.give_way()
 
 
-# SQLite does not wait for a checkpoint that another connection is running.
-@tenacity.retry(
-    retry=tenacity.retry_if_result(lambda emptied: not emptied),
-    stop=tenacity.stop_after_delay(20),
-    wait=tenacity.wait_random(0.01, 0.05),
-    retry_error_callback=lambda _: False,
-)
-def _truncate_log(ledger: Ledger) -> bool:
-    with ledger.read() as connection:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+def sqlite_path(url: sa.URL) -> Path | None:
+    return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
 
 
-def _url(settings: Settings) -> sa.URL:
+def ledger_url(settings: Settings) -> sa.URL:
     if not settings.database_url:
         path = settings.data_dir.expanduser() / "ledger.sqlite3"
         return sa.URL.create("sqlite", database=str(path))
@@ -127,51 +258,3 @@ def _url(settings: Settings) -> sa.URL:
         "bad_setting",
         "REDRAFT_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH.",
     )
-
-
-def _engine(url: sa.URL, **options: Any) -> sa.Engine:
-    return sa.create_engine(url, hide_parameters=True, pool_size=5, max_overflow=15, **options)
-
-
-def _postgresql_engine(url: sa.URL) -> sa.Engine:
-    # A host that vanishes must neither hang us nor keep its locks for hours.
-    liveness = {
-        "connect_timeout": 5,
-        "keepalives_idle": 5,
-        "keepalives_interval": 2,
-        "tcp_user_timeout": 15_000,
-    }
-    engine = _engine(url, pool_pre_ping=True, connect_args=liveness)
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _: Any) -> None:
-        connection.execute("SET idle_in_transaction_session_timeout = '20s'")
-        connection.commit()
-
-    return engine
-
-
-def _sqlite_engine(url: sa.URL) -> sa.Engine:
-    path = Path(str(url.database))
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Opening and closing a file that exists would drop this process's locks on it.
-        if not path.exists():
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise SetupError("no_database", f"{path} cannot be created: {error.strerror}.") from None
-    engine = _engine(url, connect_args={"timeout": 30, "isolation_level": None})
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: Any) -> None:
-        connection.executescript(f"""
-            PRAGMA page_size = {SQLITE_PAGE_BYTES};
-            PRAGMA journal_mode = WAL;
-            PRAGMA journal_size_limit = {64 * MEBIBYTE};
-            PRAGMA synchronous = FULL;
-            PRAGMA foreign_keys = ON;
-            PRAGMA secure_delete = ON;
-            PRAGMA temp_store = MEMORY;
-        """)
-
-    return engine

@@ -19,8 +19,9 @@ _RECORD_OUTCOME = pairs.update().where(
 )
 
 
-def lock_batch(db: sa.Connection, batch_id: str) -> None:
-    db.execute(sa.select(batches.c.id).where(batches.c.id == batch_id).with_for_update())
+def lock_batch(db: sa.Connection, batch_id: str) -> str | None:
+    """Returns its status, if it still exists."""
+    return db.scalar(sa.select(batches.c.status).where(batches.c.id == batch_id).with_for_update())
 
 
 def pending_in(chunk: Any) -> sa.ColumnElement[bool]:

@@ -17,7 +17,7 @@ def surviving(chore: str) -> Iterator[None]:
     try:
         yield
     except Unavailable as error:
-        logger.warning(error.code, chore=chore)
+        logger.warning(error.code, chore=chore, cause=error.message)
     except Exception as error:
         logger.error("chore_failed", chore=chore, exc_info=error)
 

@@ -48,7 +48,8 @@ class Settings(BaseSettings):
         default=30,
         ge=0,
         le=36_500,
-        description="A batch is erased this long after it ends. 0: never.",
+        description="A batch that is accepted from now on is erased this long after it ends. 0: "
+        "never. `redraft ledger retain` changes it for stored batches.",
     )
     max_body_bytes: int = Field(
         default=256 * MEBIBYTE,

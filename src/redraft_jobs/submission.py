@@ -3,7 +3,9 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -13,16 +15,19 @@ from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair
 from redraft_core.stage import STAGE_NAMES
 from redraft_jobs.admission import admit, check_metadata
-from redraft_jobs.errors import Conflict, OverQuota, TooLarge
-from redraft_jobs.ledger import Ledger, digest
-from redraft_jobs.outcomes import count
+from redraft_jobs.batches import DAY_SECONDS, RECEIVING
+from redraft_jobs.erasure import purge
+from redraft_jobs.errors import Conflict, OverQuota, TooLarge, Unavailable
+from redraft_jobs.ledger import Ledger, digest, sliced
+from redraft_jobs.names import name_of, store_names
+from redraft_jobs.outages import SLOW, outage
+from redraft_jobs.outcomes import count, lock_batch
 from redraft_jobs.settings import Settings
-from redraft_jobs.tables import Now, batches, chunks, pairs, tenants
+from redraft_jobs.tables import SQLITE_PAGE_BYTES, Now, batches, chunks, erasures, pairs, tenants
 
 CHUNK_PAIRS = 16
 # Long essays make smaller chunks, so that nobody waits long behind one.
 CHUNK_BYTES = 300_000
-_ROWS_AT_ONCE = 200
 
 Row = dict[str, Any]
 
@@ -42,49 +47,110 @@ def submit_batch(
     items: Iterable[Pair | Failure],
     metadata: dict[str, Any] | None = None,
     idempotency_key: str | None = None,
+    check: Callable[[], None] = lambda: None,
 ) -> str:
-    """Returns the batch's id. A `Failure` among the items keeps its place in the results."""
+    """Returns the batch's id. A `Failure` among the items keeps its place in the results.
+
+    `check` is called now and then, and may raise to stop with nothing stored.
+    """
     check_metadata("The batch's metadata", metadata)
     # Ids sort by age, which makes them the cursor of a listing.
     batch_id = f"b{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
     fingerprint = hashlib.sha256(msgspec.json.encode(metadata, order="sorted"))
     rows: list[Row] = []
+    students = []
     for position, item in enumerate(items):
         if position == pair_limit(settings):
             raise too_many_pairs(settings)
+        check()
         item = admit(item)
+        students.append(name_of(item))
         rows.append(_pair_row(batch_id, position, item))
         if idempotency_key:
             fingerprint.update(msgspec.json.encode(item, order="sorted"))
     if not rows:
         raise InputError("empty_batch", "pairs is empty: a batch needs at least one pair.")
-    pending = [row for row in rows if row["state"] == "pending"]
     batch = {
         "id": batch_id,
         "tenant": tenant,
-        "status": "queued",
+        "status": RECEIVING,
         "total": len(rows),
         "succeeded": 0,
         "failed": 0,
         "created_at": Now(),
-        "idempotency_digest": digest(idempotency_key) if idempotency_key else None,
-        "request_digest": fingerprint.hexdigest() if idempotency_key else None,
+        "keep_seconds": settings.retention_days * DAY_SECONDS or None,
         "metadata": None if metadata is None else msgspec.json.encode(metadata),
     }
-    with ledger.write() as db:
-        # One submission of a tenant at a time, so that keys, quota and turns cannot race.
-        own_row = sa.select(tenants.c.name).where(tenants.c.name == tenant)
-        db.execute(own_row.with_for_update(key_share=True))
-        if idempotency_key and (earlier := _replayed(db, batch)):
+    keyed = {
+        "idempotency_digest": digest(idempotency_key) if idempotency_key else None,
+        "request_digest": fingerprint.hexdigest() if idempotency_key else None,
+    }
+    return _Arrival(batch, keyed, rows, students, settings.max_queued_pairs).store(ledger, check)
+
+
+@dataclass
+class _Arrival:
+    batch: Row
+    # Stored last: a batch that never arrives whole must not use up its key.
+    keyed: Row
+    rows: list[Row]
+    students: list[str]
+    quota: int
+
+    def store(self, ledger: Ledger, check: Callable[[], None]) -> str:
+        """A large batch goes in slices, so that other tenants' writes get in between."""
+        with ledger.read() as db:
+            if earlier := self._admit(db):
+                return earlier
+            ledger.require_room(db, sum(len(r["record"]) + SQLITE_PAGE_BYTES for r in self.rows))
+        *first, last = sliced(self.rows, lambda row: len(row["record"]))
+        stored = None
+        try:
+            for some in first:
+                with ledger.write(grows=True) as db:
+                    self._insert(db, some)
+                ledger.give_way()
+                check()
+            with ledger.write(grows=True) as db:
+                # One at a time for a tenant, so that keys, quota and turns cannot race.
+                own_row = sa.select(tenants.c.name).filter_by(name=self.batch["tenant"])
+                db.execute(own_row.with_for_update(key_share=True))
+                if not (stored := self._admit(db)):
+                    self._insert(db, last)
+                    stored = self._publish(db)
+            return stored
+        finally:
+            # What an outage keeps us from removing here is cleared with the expired batches.
+            if first and stored != self.batch["id"]:
+                with suppress(Unavailable), ledger.erasing(to_make_room=False):
+                    purge(ledger, self.batch["id"])
+
+    def _admit(self, db: sa.Connection) -> str | None:
+        """The id of the batch that this one repeats, if it does."""
+        if self.keyed["idempotency_digest"] and (earlier := _replayed(db, self.batch | self.keyed)):
             return earlier
-        _check_quota(db, tenant, len(pending), settings.max_queued_pairs)
-        db.execute(batches.insert().values(batch))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            db.execute(pairs.insert(), rows[start : start + _ROWS_AT_ONCE])
+        pending = sum(row["state"] == "pending" for row in self.rows)
+        _check_quota(db, self.batch["tenant"], pending, self.quota)
+        return None
+
+    def _insert(self, db: sa.Connection, some: list[Row]) -> None:
+        if some[0] is self.rows[0]:
+            db.execute(batches.insert().values(self.batch))
+            store_names(db, self.batch["id"], self.students)
+        elif lock_batch(db, self.batch["id"]) != RECEIVING:
+            raise outage(SLOW)
+        db.execute(pairs.insert(), some)
+
+    def _publish(self, db: sa.Connection) -> str:
+        batch_id = self.batch["id"]
+        db.execute(batches.update().filter_by(id=batch_id).values(status="queued", **self.keyed))
+        # A student may have been erased while it was arriving.
+        erased = set(db.scalars(sa.select(erasures.c.position).filter_by(batch_id=batch_id)))
+        pending = [r for r in self.rows if r["state"] == "pending" and r["position"] not in erased]
         if pending:
-            _enqueue(db, batch_id, tenant, pending)
-        count(db, batch_id, succeeded=0, failed=len(rows) - len(pending))
-    return batch_id
+            _enqueue(db, batch_id, self.batch["tenant"], pending)
+        count(db, batch_id, succeeded=0, failed=len(self.rows) - len(pending))
+        return batch_id
 
 
 def _pair_row(batch_id: str, position: int, item: Pair | Failure) -> Row:

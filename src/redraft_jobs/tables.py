@@ -7,6 +7,11 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 SQLITE_PAGE_BYTES = 4096
+# Starts a `student_digest` or `pair_id` that stands for an id which an upload once made from a
+# name. The id's digest follows.
+FROM_NAME = "name:"
+# An erasure's `position` where the batch itself was deleted.
+WHOLE_BATCH = -1
 
 
 class Now(FunctionElement[float]):
@@ -47,7 +52,13 @@ _Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 metadata = sa.MetaData()
 
-deployment = sa.Table("deployment", metadata, sa.Column("stage_secret", sa.Text, primary_key=True))
+deployment = sa.Table(
+    "deployment",
+    metadata,
+    sa.Column("stage_secret", sa.Text, primary_key=True),
+    # Written only to see that writing works.
+    sa.Column("probe", sa.LargeBinary),
+)
 
 tenants = sa.Table(
     "tenants",
@@ -57,6 +68,8 @@ tenants = sa.Table(
     sa.Column("webhook_secret", sa.Text),
     # The turn of the last chunk that it submitted.
     sa.Column("last_turn", sa.BigInteger),
+    # Until when its endpoint asked to be left alone.
+    sa.Column("webhook_paused_until", sa.Double),
 )
 
 api_keys = sa.Table(
@@ -84,8 +97,10 @@ batches = sa.Table(
     sa.Column("request_digest", sa.Text),
     _padding(),
     sa.Column("metadata", sa.LargeBinary),
+    # How long after its end it is erased. Null: never.
+    sa.Column("keep_seconds", sa.Double),
     sa.Index("batches_by_tenant", "tenant", "id"),
-    sa.Index("batches_by_end", "finished_at", "tenant"),
+    sa.Index("batches_by_end", "finished_at", "keep_seconds"),
     sa.Index("batches_by_idempotency", "tenant", "idempotency_digest", unique=True),
 )
 
@@ -103,6 +118,24 @@ pairs = sa.Table(
     # JSON: the pair while it is pending, then its outcome.
     sa.Column("record", sa.LargeBinary, nullable=False),
     sa.Index("pairs_by_student", "student_digest"),
+)
+
+# A batch's students' names by position, to search without reading its essays.
+names = sa.Table(
+    "names",
+    metadata,
+    sa.Column("batch_id", sa.Text, _owned_by("batches.id"), primary_key=True),
+    _padding(),
+    sa.Column("packed", sa.LargeBinary, nullable=False),
+)
+
+# What to erase again after a backup is restored.
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    sa.Column("batch_id", sa.Text, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("erased_at", sa.Double, nullable=False, default=Now()),
 )
 
 # The pending pairs in a range of a batch's positions. The row is gone once they are done.

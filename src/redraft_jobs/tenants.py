@@ -8,11 +8,10 @@ from typing import Any
 
 import sqlalchemy as sa
 from pydantic import HttpUrl, ValidationError
-from sqlalchemy.dialects import postgresql, sqlite
 
 from redraft_core.errors import InputError
 from redraft_jobs.errors import NotFound, Unauthenticated
-from redraft_jobs.ledger import Ledger, digest
+from redraft_jobs.ledger import Ledger, digest, insert_new
 from redraft_jobs.tables import Now, api_keys, deliveries, deployment, tenants
 
 _NAME = re.compile(r"\w[\w.@ -]{0,99}")
@@ -30,9 +29,8 @@ def create_key(ledger: Ledger, tenant: str) -> str:
     key_id = f"rdk_{secrets.token_hex(6)}"
     # 256 random bits cannot be guessed, so a slow hash would add nothing.
     key = f"{key_id}_{secrets.token_hex(32)}"
-    insert = sqlite.insert(tenants) if ledger.is_sqlite else postgresql.insert(tenants)
     with ledger.write() as db:
-        db.execute(insert.values(name=tenant).on_conflict_do_nothing())
+        db.execute(insert_new(db, tenants).values(name=tenant))
         db.execute(
             api_keys.insert().values(id=key_id, digest=digest(key), tenant=tenant, created_at=Now())
         )
@@ -78,13 +76,18 @@ def set_webhook(ledger: Ledger, tenant: str, url: str) -> str:
 
 def remove_webhook(ledger: Ledger, tenant: str) -> None:
     with ledger.write() as db:
-        _store_webhook(db, tenant, None, None)
-        db.execute(deliveries.delete().where(deliveries.c.tenant == tenant))
+        end_webhook(db, tenant)
+
+
+def end_webhook(db: sa.Connection, tenant: str) -> None:
+    _store_webhook(db, tenant, None, None)
+    db.execute(deliveries.delete().where(deliveries.c.tenant == tenant))
 
 
 def _store_webhook(db: sa.Connection, tenant: str, url: str | None, secret: str | None) -> None:
     change = tenants.update().where(tenants.c.name == tenant)
-    if not db.execute(change.values(webhook_url=url, webhook_secret=secret)).rowcount:
+    change = change.values(webhook_url=url, webhook_secret=secret, webhook_paused_until=None)
+    if not db.execute(change).rowcount:
         raise NotFound("tenant_not_found", f"There is no tenant {tenant!r}. Create a key first.")
 
 

@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from typing import Any
 
 import structlog
 
@@ -18,8 +17,10 @@ from redraft_core.errors import SetupError
 from redraft_core.stage import Stage
 from redraft_jobs import claims, roster
 from redraft_jobs.broker import open_broker
+from redraft_jobs.errors import Unavailable
+from redraft_jobs.event_loop import event_loop
 from redraft_jobs.gatherer import Gatherer
-from redraft_jobs.ledger import Ledger
+from redraft_jobs.ledger import Ledger, ledger_url, sqlite_path
 from redraft_jobs.periodic import repeating, surviving
 from redraft_jobs.recovery import recover
 from redraft_jobs.rpc import host_and_port
@@ -43,7 +44,8 @@ class Worker:
         # The encoder runs outside the GIL. With two calls at once, one tokenises while the other
         # has the GPU; on a CPU they keep up with one aligner and one labeler, which one cannot.
         only_encodes = [stage.name for stage in stages] == ["classifier"]
-        self._gatherer = Gatherer(callers=2 if only_encodes or lanes_for(stages) > 1 else 1)
+        self.gatherer = Gatherer(2 if only_encodes or lanes_for(stages) > 1 else 1, self._give_up)
+        self._reaches_ledger_until = 0.0
         self._busy = {stage.name: (time.monotonic(), 0.0) for stage in stages}
 
     def run(self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None) -> None:
@@ -62,19 +64,23 @@ class Worker:
         self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None
     ) -> Iterator[None]:
         settings = self._settings
+        require_shared_ledger(settings)
         reachable_at = _reachable_address(advertise or host)
         with ExitStack() as stack:
             stack.enter_context(repeating(self._exit_if_hung, min(1, settings.stage_seconds)))
             self._ledger = stack.enter_context(closing(Ledger.open(settings)))
             secret = stage_secret(self._ledger)
-            port = stack.enter_context(
-                serving_stages(self._stages, self._answer, secret, host, port, settings)
+            serving = serving_stages(
+                self._stages, self.gatherer, self._is_ready, secret, host, port, settings
             )
+            port = stack.enter_context(event_loop().wrap_async_context_manager(serving))
             address = host_and_port(reachable_at, port)
             self._replicas = [self._replica(stage, address) for stage in self._stages]
             posts = list(zip(self._stages, self._replicas, strict=True))
             broker = open_broker(settings)
-            self._shift = Shift(self._ledger, broker, posts, self._run, settings.lease_seconds)
+            self._shift = Shift(
+                self._ledger, broker, posts, self.gatherer.run, settings.lease_seconds
+            )
             stack.callback(self._check_out)
             self._heartbeat()
             stack.enter_context(repeating(self._heartbeat, settings.lease_seconds / 8))
@@ -90,42 +96,58 @@ class Worker:
         capacity = lanes_for(self._stages) * chunks_a_call(stage)
         return roster.Replica(self.id, stage.name, roster.edition_of(stage), address, capacity)
 
-    def _answer(self, stage: Stage, item: Any) -> Any:
-        return self._run(stage, [item], urgent=True)[0]
+    async def _is_ready(self) -> bool:
+        return time.monotonic() < self._reaches_ledger_until
 
-    def _run(self, stage: Stage, items: Sequence[Any], urgent: bool = False) -> list[Any]:
-        try:
-            return self._gatherer.run(stage, items, urgent)
-        except SetupError as error:
-            # A lost GPU or a damaged model would fail every pair: leave them to other workers.
-            self._fault = error
-            self.stop.set()
-            raise
+    def _give_up(self, fault: SetupError) -> None:
+        """A lost GPU or a damaged model would fail every pair: leave them to other workers."""
+        self._fault = fault
+        self.stop.set()
 
     def _heartbeat(self) -> None:
         seconds = self._settings.lease_seconds
         measured = [replace(r, utilization=self._utilization(r)) for r in self._replicas]
-        with self._ledger.write() as db:
-            roster.check_in(db, measured, seconds)
-            claims.renew(db, self._shift.held, seconds)
-            self._shift.roster = roster.read_roster(db)
+        try:
+            with self._ledger.write() as db:
+                roster.check_in(db, measured, seconds)
+                claims.renew(db, self._shift.held, seconds)
+                self._shift.roster = roster.read_roster(db)
+        except Unavailable:
+            self._reaches_ledger_until = 0
+            raise
+        self._reaches_ledger_until = time.monotonic() + seconds
         recover(self._ledger, self._shift.roster)
 
     def _utilization(self, replica: roster.Replica) -> float:
         then, busy_then = self._busy[replica.stage]
-        now, busy = time.monotonic(), self._gatherer.busy_seconds(replica.stage)
+        now, busy = time.monotonic(), self.gatherer.busy_seconds(replica.stage)
         self._busy[replica.stage] = (now, busy)
         return min(1.0, (busy - busy_then) / max(now - then, 1e-6))
 
     def _exit_if_hung(self) -> None:
         # A thread cannot be stopped from outside, and its lease would be renewed for ever.
-        if self._gatherer.longest_call_seconds() > self._settings.stage_seconds:
+        if self.gatherer.longest_call_seconds() > self._settings.stage_seconds:
             logger.error("stage_hung", batch_ids=[claim.batch_id for claim in self._shift.held])
             os._exit(1)
 
     def _check_out(self) -> None:
         with surviving("check_out"), self._ledger.write() as db:
             roster.check_out(db, self.id)
+
+
+def require_shared_ledger(settings: Settings) -> None:
+    """A broker means other processes, and a ledger of its own would hold none of their work.
+
+    On one machine they may share a SQLite ledger, by naming its folder.
+    """
+    if settings.broker_url and not settings.database_url:
+        path = sqlite_path(ledger_url(settings))
+        if "data_dir" not in settings.model_fields_set or not (path and path.exists()):
+            raise SetupError(
+                "bad_setting",
+                "REDRAFT_BROKER_URL is set, but REDRAFT_DATABASE_URL is not. Give this worker the "
+                "gateway's database, or on the same machine its REDRAFT_DATA_DIR.",
+            )
 
 
 def _reachable_address(host: str) -> str:

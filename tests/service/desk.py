@@ -54,7 +54,7 @@ class Desk:
         recover(self.ledger, self.roster)
 
     def batch(self, batch_id):
-        return batches.get_batch(self.ledger, "school", batch_id, 0)
+        return batches.get_batch(self.ledger, "school", batch_id)
 
     def records(self, batch_id):
         pages = batches.read_results(self.ledger, "school", batch_id, 0, False)

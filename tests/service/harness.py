@@ -1,14 +1,19 @@
 """The real gateway and workers as threads of the test's process, with toy stages."""
 
+import re
+import socket
 import subprocess
 import threading
 from contextlib import ExitStack, closing, contextmanager
 
 import grpc
 import httpx2
+import pytest
+from click.testing import CliRunner
 
 from redraft import Client
 from redraft.benchmarks.service_processes import LOOPBACK
+from redraft.cli import main
 from redraft_gateway.server import GatewayServer
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import metadata
@@ -26,6 +31,8 @@ class Site(ExitStack):
         self.settings = Settings(**settings)
         self.server = self.enter_context(closing(GatewayServer(self.settings, LOOPBACK, 0, 0)))
         self.ledger, self.url = self.server.ledger, self.server.url
+        self.shares = self.server.service.shares
+        self.workers = []
         thread = threading.Thread(target=self.server.run)
         thread.start()
         self.callback(thread.join)
@@ -43,12 +50,33 @@ class Site(ExitStack):
         headers = {"authorization": f"Bearer {key}"} if key else {}
         return self.enter_context(httpx2.Client(base_url=self.url, headers=headers, timeout=120))
 
+    def http_of(self, tenant):
+        return self.http_with(create_key(self.ledger, tenant))
+
+    def auth_of(self, tenant):
+        return {
+            **self.auth,
+            "metadata": [("authorization", f"Bearer {create_key(self.ledger, tenant)}")],
+        }
+
+    def connect(self, sent=b""):
+        """A bare connection to the HTTP port, on which these bytes were sent."""
+        connection = socket.create_connection((LOOPBACK, int(self.url.rpartition(":")[2])), 60)
+        self.enter_context(connection).sendall(sent)
+        return connection
+
+    def begin(self, request, body=b"", length=None):
+        """The connection of a request such as "GET /v1/batches" by "school", not yet answered."""
+        head = f"{request} HTTP/1.1\r\nhost: x\r\nauthorization: Bearer {self.key}\r\n"
+        return self.connect(f"{head}content-length: {length or len(body)}\r\n\r\n".encode() + body)
+
     def client_of(self, tenant):
         return self.enter_context(Client(self.url, create_key(self.ledger, tenant)))
 
     @contextmanager
     def worker(self, stages):
-        with Worker(stages, self.settings).running():
+        self.workers.append(Worker(stages, self.settings))
+        with self.workers[-1].running():
             try:
                 yield stages
             finally:
@@ -76,6 +104,27 @@ def problem(reply):
     assert body["status"] == reply.status_code
     assert body["title"] and body["detail"]
     return reply.status_code, body["code"]
+
+
+def tenant_calls(site, batch_id):
+    """Every operation under /v1 that the OpenAPI document lists."""
+    for path, methods in site.http.get("/openapi.json").json()["paths"].items():
+        if path.startswith("/v1/"):
+            for method in methods:
+                yield method, path, re.sub(r"{\w+}", "0", path.replace("{batch_id}", batch_id))
+
+
+def refusal(call, request, **options):
+    """A refused gRPC call's status and code."""
+    with pytest.raises(grpc.RpcError) as raised:
+        next(call(request, **options))
+    return raised.value.code(), dict(raised.value.trailing_metadata()).get("redraft-code")
+
+
+def redraft(database_url, *arguments, **options):
+    """An operator's command, run in this process."""
+    runner = CliRunner(env={"REDRAFT_DATABASE_URL": database_url})
+    return runner.invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
 
 
 def stored_bytes(ledger, folder):

@@ -9,6 +9,7 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from redraft.benchmarks.service_processes import LOOPBACK, Process, free_port, wait_until
@@ -31,6 +32,7 @@ class Postgres:
         subprocess.run(
             [*initdb, "--locale=C"], check=True, capture_output=True, cwd=folder, **owner
         )
+        self.programs = programs
         self._address = f"postgresql://tests@{LOOPBACK}:{port}"
         command = [programs / "postgres", "-D", data, "-h", LOOPBACK, "-p", port, "-k", ""]
         # Only a crash of the whole machine needs fsync.
@@ -47,6 +49,21 @@ class Postgres:
         with psycopg.connect(f"{self._address}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE SCHEMA {name}")
         return f"{self._address}/postgres?options=-csearch_path%3D{name}"
+
+    @contextmanager
+    def frozen(self):
+        server = psutil.Process(self.process.child.pid)
+        server.suspend()
+        backends = server.children()
+        for backend in backends:
+            with suppress(psutil.NoSuchProcess):
+                backend.suspend()
+        try:
+            yield
+        finally:
+            for process in [*backends, server]:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def crash(self):
         """An immediate shutdown: no checkpoint, so the next start is a crash recovery."""

@@ -19,7 +19,7 @@ from redraft_core.records import Pair
 from redraft_gateway.bodies import parse_pair
 from redraft_jobs.settings import MEBIBYTE
 from redraft_jobs.tenants import create_key
-from tests.service.harness import problem
+from tests.service.harness import problem, tenant_calls
 from tests.service.toys import make_pairs
 
 SECRET = "zanzibarquux"
@@ -40,6 +40,8 @@ def test_malformed_bodies_are_refused_by_name_and_not_echoed(open_site):
         (f'{{"pairs": [{{{PAIR}, "metadata": [1]}}]}}', "pairs[0].metadata"),
         (f'{{"pairs": [{{{PAIR}}}], "metadata": {{"n": {"9" * 5000}}}}}', "metadata"),
         ('{"pairs": [{"old": "a", "new": "b"}]}', "pairs[0].id"),
+        (f'{{"pairs": [{{{PAIR}, "studentId": "{SECRET}"}}]}}', "`studentId` - at `$.pairs[0]`"),
+        (f'{{"pairs": [{{{PAIR}}}], "metaData": {{}}}}', "`metaData`"),
         ('{"metadata": ' + "[" * 100_000, "nested"),
         (b'{"pairs": [{"id": "a", "old": "caf\xe9", "new": "b"}]}', "UTF-8"),
     ]:
@@ -49,6 +51,22 @@ def test_malformed_bodies_are_refused_by_name_and_not_echoed(open_site):
     assert list(site.client.batches()) == []
     assert problem(site.http.get("/v1/nothing")) == (404, "not_found")
     assert problem(site.http.put("/v1/batches")) == (405, "method_not_allowed")
+
+
+def test_unknown_fields_and_parameters_are_refused_by_name(site):
+    batch_id = site.client.submit(make_pairs(1))["id"]
+    replies = [
+        site.http.request(m, f"{path}?dryRun=1") for m, _, path in tenant_calls(site, batch_id)
+    ]
+    replies += [
+        site.http.post("/v1/analyze", json={"old": "A.", "new": "B.", "dryRun": 1}),
+        site.http.post("/v1/pairs/search", json={"name": "a", "dryRun": 1}),
+        site.http.post("/v1/uploads", files={"dryRun": ("a.txt", b"A.")}),
+        site.http.post("/v1/uploads", files={"pairs": ("a.csv", b"")}, data={"dryRun": "1"}),
+    ]
+    for reply in replies:
+        assert problem(reply) == (422, "invalid_request") and "`dryRun`" in reply.text
+    assert [batch["status"] for batch in site.client.batches()] == ["queued"]
 
 
 TRICKY = st.lists(st.sampled_from([*'\\"/udD8é', "\\ud83d", "\ud83d", "\udc00", "\U0001f68c"]))

@@ -1,6 +1,4 @@
-import socket
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain, repeat
 
 import pytest
@@ -8,38 +6,10 @@ import pytest
 from redraft import Client, Record, RedraftError, SetupError, client
 from redraft.benchmarks.service_processes import LOOPBACK, free_port
 from redraft_core.records import Failure, Notice, Pair
+from tests.service.flaky import FlakyLink
 from tests.service.toys import make_pairs
 
 UNREADABLE = Failure("unreadable", Notice("bad_file", "The file is damaged."))
-
-
-class FlakyLink:
-    """A proxy that cuts each of its first connections after so many bytes of the reply."""
-
-    def __init__(self, url, cuts):
-        self.cuts = list(cuts)
-        self._target = (LOOPBACK, int(url.rpartition(":")[2]))
-        self._listener = socket.create_server((LOOPBACK, 0))
-        self.url = f"http://{LOOPBACK}:{self._listener.getsockname()[1]}"
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def _accept(self):
-        with suppress(OSError):
-            while True:
-                near, far = self._listener.accept()[0], socket.create_connection(self._target)
-                allowed = self.cuts.pop(0) if self.cuts else 1 << 40
-                for ends in ((near, far, 1 << 40), (far, near, allowed)):
-                    threading.Thread(target=self._relay, args=ends, daemon=True).start()
-
-    def _relay(self, source, sink, allowed):
-        with source, suppress(OSError):
-            while allowed > 0 and (data := source.recv(min(allowed, 65536))):
-                sink.sendall(data)
-                allowed -= len(data)
-            sink.shutdown(socket.SHUT_RDWR)
-
-    def close(self):
-        self._listener.close()
 
 
 def test_a_stream_is_split_to_fit_the_servers_limits_and_keeps_its_order(open_site):

@@ -83,7 +83,7 @@ def test_a_student_is_erased_from_all_batches_of_one_tenant(site):
 
 
 def test_only_batches_that_ended_long_enough_ago_expire(database_url, open_site, tmp_path):
-    site = open_site(database_url=database_url)
+    site = open_site(database_url=database_url, retention_days=2)
     old, recent, waiting = (
         site.client.submit(p)["id"] for p in ([planted()], *[make_pairs(1)] * 2)
     )
@@ -92,7 +92,7 @@ def test_only_batches_that_ended_long_enough_ago_expire(database_url, open_site,
         with site.ledger.write() as db:
             earlier = batches.c.finished_at - days * 86_400
             db.execute(batches.update().filter_by(id=batch_id).values(finished_at=earlier))
-    open_site(database_url=database_url, retention_days=2)
+    open_site(database_url=database_url, retention_days=0)
     wait_until(lambda: WORD.encode() not in stored_bytes(site.ledger, tmp_path), "the expiry")
     assert [batch["id"] for batch in site.client.batches()] == [waiting, recent]
 

@@ -4,37 +4,42 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft.benchmarks.service_processes import wait_until
-from redraft_jobs import gatherer as gathering
 from redraft_jobs.gatherer import Gatherer
 from redraft_jobs.roster import Replica, check_in
 from tests.service.toys import Toy, make_pairs, toys
 
 
-def order_of_service(stage, orders):
-    """The stage's calls, when the orders arrive while it is held in its first call."""
+def order_of_service(stages, orders, meanwhile=lambda _: None):
+    """The first stage's calls, when the orders arrive while it is held in a call of tenant a."""
     gatherer = Gatherer(callers=1)
-    stage.gate.clear()
-    with ThreadPoolExecutor(len(orders) + 1) as pool:
-        pool.submit(gatherer.run, stage, make_pairs(1, "first"))
-        wait_until(stage.calls.copy, "the first call")
-        for count, (pairs, urgent) in enumerate(orders, 1):
-            pool.submit(gatherer.run, stage, pairs, urgent)
-            wait_until(lambda count=count: len(gatherer._waiting) == count, "the order")
-        stage.gate.set()
-    return stage.calls[1:]
+    stages[0].gate.clear()
+    waits = [gatherer.order(stages, make_pairs(1, "first"), "a")]
+    wait_until(stages[0].calls.copy, "the first call")
+    waits += [gatherer.order(stages, pairs, tenant) for pairs, tenant in orders]
+    meanwhile(waits)
+    stages[0].gate.set()
+    for each in waits:
+        assert each.cancelled() or each.result(60)
+    return stages[0].calls[1:]
 
 
-def test_a_request_overtakes_a_chunk_unless_that_has_waited_long(monkeypatch):
-    orders = [(make_pairs(2, "chunk"), False), (make_pairs(1, "request"), True)]
-    monkeypatch.setattr(gathering, "CHUNK_PATIENCE_SECONDS", 600)
-    assert order_of_service(Toy("aligner"), orders) == [["request0"], ["chunk0"], ["chunk1"]]
-    monkeypatch.setattr(gathering, "CHUNK_PATIENCE_SECONDS", 0)
-    assert order_of_service(Toy("aligner"), orders) == [["chunk0"], ["chunk1"], ["request0"]]
+def test_tenants_and_chunks_take_turns_and_a_newcomer_is_next():
+    orders = [(make_pairs(1, f"a{n}-"), "a") for n in range(3)]
+    orders += [(make_pairs(1, "b"), "b"), (make_pairs(2, "chunk"), None)]
+    calls = order_of_service([Toy("aligner")], orders)
+    assert calls == [["b0"], ["chunk0"], ["a0-0"], ["chunk1"], ["a1-0"], ["a2-0"]]
+
+
+def test_a_cancelled_order_starts_no_further_stage():
+    stages = toys()
+    orders = [(make_pairs(1, "left"), "a"), (make_pairs(1, "kept"), "a")]
+    calls = order_of_service(stages, orders, lambda waits: [each.cancel() for each in waits[:2]])
+    assert calls == [["kept0"]] == stages[1].calls == stages[2].calls
 
 
 def test_a_hungry_stage_gets_chunks_and_requests_in_one_call():
-    orders = [(make_pairs(1, "r"), True), (make_pairs(2, "a"), False), (make_pairs(2, "b"), False)]
-    calls = order_of_service(Toy("aligner", appetite=4), orders)
+    orders = [(make_pairs(1, "r"), "b"), (make_pairs(2, "a"), None), (make_pairs(2, "b"), None)]
+    calls = order_of_service([Toy("aligner", appetite=4)], orders)
     assert calls == [["r0", "a0", "a1", "b0"], ["b1"]]
 
 

@@ -11,17 +11,11 @@ from redraft_jobs.roster import read_roster
 from redraft_jobs.tenants import create_key, stage_secret
 from redraft_proto.v1 import gateway_pb2 as calls
 from redraft_proto.v1 import records_pb2, stages_pb2, stages_pb2_grpc
+from tests.service.harness import refusal
 
 
 def pair(pair_id, old="One.", **fields):
     return records_pb2.Pair(id=pair_id, old=old, new="Two.", **fields)
-
-
-def refusal(call, request, **options):
-    with pytest.raises(grpc.RpcError) as raised:
-        reply = call(request, **options)
-        next(reply)
-    return raised.value.code(), dict(raised.value.trailing_metadata()).get("redraft-code")
 
 
 def test_every_rest_call_has_its_twin(site):
@@ -44,6 +38,10 @@ def test_every_rest_call_has_its_twin(site):
     assert rpc.GetBatch(reference, **auth).counts.succeeded == 3
     assert rpc.EraseStudent(calls.StudentRef(student_id="s"), **auth).erased == 2
     assert rpc.ErasePair(calls.PairRef(batch_id=batch.id, pair_id="d"), **auth).erased == 1
+    match, _ = rpc.FindPairs(calls.FindPairsRequest(name="A"), **auth).pairs
+    assert (match.batch_id, match.id, match.metadata_json) == (doomed.id, "a", metadata)
+    place = calls.PositionRef(batch_id=match.batch_id, position=match.position)
+    assert rpc.ErasePosition(place, **auth).erased == 1
     first, *others = rpc.StreamResults(calls.ResultsRequest(batch_id=batch.id), **auth)
     assert first.result.metadata_json == metadata
     assert first.result == rpc.Analyze(pairs[0], **auth)
@@ -63,6 +61,15 @@ def test_bad_input_names_its_cause(open_site):
             StatusCode.INVALID_ARGUMENT,
             code,
         )
+
+
+def test_a_field_that_this_gateway_does_not_know_is_refused_by_number(open_site):
+    site = open_site()
+    later = records_pb2.Pair.FromString(pair("a").SerializeToString() + b"\xf8\x01\x01")
+    with pytest.raises(grpc.RpcError, match=r"Unknown field pairs\[1\]\.31"):
+        site.rpc.SubmitBatch(calls.SubmitBatchRequest(pairs=[pair("b"), later]), **site.auth)
+    assert refusal(site.rpc.Analyze, later, **site.auth)[1] == "invalid_request"
+    assert list(site.client.batches()) == []
 
 
 def test_only_health_is_open(open_site):

@@ -127,8 +127,10 @@ def test_compose_accepts_the_files_and_publishes_only_the_gateway(gpu):
     assert services.keys() == {"gateway", *STAGE_NAMES, "postgres", "redis"}
     assert [name for name, service in services.items() if "ports" in service] == ["gateway"]
     for service in services.values():
+        assert all(":size=" in folder for folder in service.get("tmpfs", []))
         assert service["healthcheck"]["test"] and "container_name" not in service
         assert "user" in service or "\nUSER " in (ROOT / service["build"]["dockerfile"]).read_text()
+    assert services["gateway"]["tmpfs"] == ["/tmp:size=2g"]
     assert ("devices" in json.dumps(services["classifier"])) == bool(gpu)
 
 

@@ -1,5 +1,4 @@
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -9,20 +8,12 @@ from redraft import RedraftError
 from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_jobs.tenants import create_key, list_keys, revoke_key
-from tests.service.harness import problem
+from tests.service.harness import problem, tenant_calls
 from tests.service.toys import make_pairs, toys
 
 
 def body(count, **options):
     return {"pairs": msgspec.to_builtins(make_pairs(count, **options))}
-
-
-def tenant_calls(site, batch_id):
-    """Every operation under /v1 that the OpenAPI document lists."""
-    for path, methods in site.http.get("/openapi.json").json()["paths"].items():
-        if path.startswith("/v1/"):
-            for method in methods:
-                yield method, path, re.sub(r"{\w+}", "p0", path.replace("{batch_id}", batch_id))
 
 
 def test_a_batch_goes_from_queued_to_results_in_input_order(site):

@@ -1,4 +1,6 @@
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -6,7 +8,8 @@ import sqlalchemy as sa
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from redraft.benchmarks.service_processes import LOOPBACK, wait_until
-from redraft_jobs.tables import deliveries
+from redraft_gateway import webhooks
+from redraft_jobs.tables import deliveries, tenants
 from redraft_jobs.tenants import remove_webhook, set_webhook
 from tests.service.toys import make_pairs
 
@@ -16,6 +19,7 @@ class Receiver(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["content-length"]))
         self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
         self.send_header("location", "/elsewhere")
+        self.send_header("retry-after", self.server.retry_after)
         self.server.received.append((self.path, body, dict(self.headers)))
         self.end_headers()
 
@@ -26,7 +30,7 @@ class Receiver(BaseHTTPRequestHandler):
 @pytest.fixture
 def receiver():
     with ThreadingHTTPServer((LOOPBACK, 0), Receiver) as server:
-        server.received, server.statuses = [], []
+        server.received, server.statuses, server.retry_after = [], [], "soon"
         server.url = f"http://{LOOPBACK}:{server.server_port}/hook"
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         yield server
@@ -75,3 +79,63 @@ def test_only_the_tenant_with_a_webhook_is_told(open_site, receiver):
     assert not unsent(site.ledger)
     site.client.cancel(site.client.submit(make_pairs(1))["id"])
     assert not unsent(site.ledger) and not receiver.received
+
+
+def end_batch(site):
+    site.client.submit([{"id": "a", "old": "", "new": ""}])
+
+
+def test_an_endpoint_that_is_gone_gets_nothing_more(site, receiver):
+    set_webhook(site.ledger, "school", receiver.url)
+    receiver.statuses = [410] * 10
+    for _ in range(3):
+        end_batch(site)
+    wait_until(lambda: not unsent(site.ledger), "the refusal")
+    end_batch(site)
+    assert not unsent(site.ledger) and len(receiver.received) == 1
+    set_webhook(site.ledger, "school", receiver.url)
+    end_batch(site)
+    wait_until(lambda: len(receiver.received) == 2, "the new endpoint's webhook")
+
+
+@pytest.mark.parametrize("form", ["seconds", "date"])
+def test_retry_after_holds_back_all_of_an_endpoints_webhooks(site, receiver, form):
+    until = time.time() + 5000
+    receiver.statuses = [429]
+    receiver.retry_after = "5000" if form == "seconds" else formatdate(until, usegmt=True)
+    set_webhook(site.ledger, "school", receiver.url)
+    end_batch(site)
+    [refused] = wait_until(lambda: [d for d in unsent(site.ledger) if d.attempts], "the refusal")
+    assert until - 2 < refused.due_at < until + 2000
+    end_batch(site)
+    sender = webhooks.WebhookSender(site.ledger)
+    sender._send_all("school")
+    assert len(receiver.received) == 1
+    with site.ledger.write() as db:
+        db.execute(tenants.update().values(webhook_paused_until=1))
+    wait_until(lambda: len(receiver.received) == 2, "the end of the pause")
+
+
+def test_webhooks_that_failed_together_do_not_return_together(site, receiver, monkeypatch):
+    monkeypatch.setattr(webhooks, "RETRY_SECONDS", (100_000,))
+    receiver.statuses = [500] * 8
+    set_webhook(site.ledger, "school", receiver.url)
+    for _ in range(8):
+        end_batch(site)
+    wait_until(lambda: all(each.attempts for each in unsent(site.ledger)), "the refusals")
+    waits = [each.due_at - each.created_at for each in unsent(site.ledger)]
+    assert 100_000 <= min(waits) < max(waits) - 1000 < 126_000
+
+
+def test_an_endpoint_has_as_long_to_answer_as_the_specification_advises(
+    open_site, receiver, monkeypatch
+):
+    timeouts, post = [], webhooks._post
+    monkeypatch.setattr(
+        webhooks, "_post", lambda http, d: timeouts.append(http.timeout) or post(http, d)
+    )
+    site = open_site()
+    set_webhook(site.ledger, "school", receiver.url)
+    end_batch(site)
+    [timeout] = wait_until(timeouts.copy, "the attempt")
+    assert 15 <= timeout.read <= 30

@@ -11,6 +11,8 @@ from redraft.benchmarks.service_noop import NoOpStage
 from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
+from redraft_jobs.ledger import Ledger
+from redraft_jobs.settings import Settings
 from redraft_jobs.tables import chunks
 from redraft_jobs.worker import Worker
 from tests.service.faults import restart_redis
@@ -107,6 +109,23 @@ def test_a_worker_that_loses_its_gpu_exits_and_fails_no_pair(open_site):
     assert not in_hand(site.ledger, "classifier")
     site.work([NoOpStage("classifier")])
     assert site.codes(batch_id) == [None]
+
+
+def test_a_worker_with_a_broker_makes_no_ledger_of_its_own(tmp_path, monkeypatch):
+    def start():
+        with Worker(toys(), Settings(broker_url="redis://127.0.0.1:1")).running():
+            pass
+
+    monkeypatch.setenv("REDRAFT_DATA_DIR", str(tmp_path / "redraft"))
+    with pytest.raises(SetupError, match="REDRAFT_DATABASE_URL"):
+        start()
+    assert not list(tmp_path.iterdir())
+    # Nor does it take one that lies in the default folder from an earlier start.
+    Ledger.open(Settings()).close()
+    monkeypatch.delenv("REDRAFT_DATA_DIR")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / name)
+    with pytest.raises(SetupError, match="REDRAFT_DATABASE_URL"):
+        start()
 
 
 def test_celery_alone_carries_batches_also_after_redis_restarts(deploy, redis):

@@ -1,6 +1,7 @@
 """What a teacher does in Chromium, from upload to report."""
 
 import re
+from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,7 +13,9 @@ from redraft.pipeline import shared_pipeline
 from redraft_documents.reports.class_report import report_files
 from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.folder import write_report
+from redraft_jobs.tenants import create_key, revoke_key
 from tests.documents.results import CLAIM, EVIDENCE, KEPT, POLISH, change, result_of
+from tests.service.flaky import FlakyLink
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ESSAY = "Buses are bad. They come late. We need more of them."
@@ -107,6 +110,91 @@ def test_a_wrong_key_then_pasted_drafts_then_signing_out(page, site):
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Your key")).to_be_visible()
     assert page.evaluate("sessionStorage.length") == 0
+
+
+def lose_replies(page, path, count):
+    """The server gets these requests and answers them, but the page never hears."""
+
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route(path, lose, times=count)
+
+
+def test_pasted_drafts_whose_reply_was_lost_are_stored_once(page, idle_site):
+    sign_in(page, idle_site)
+    page.get_by_text("Or paste").click()
+    page.get_by_label("Earlier draft").fill(ESSAY)
+    page.get_by_label("Later draft").fill(ESSAY)
+    lose_replies(page, "**/v1/batches", 1)
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#progress")).to_be_visible()
+    assert len(list(idle_site.client.batches())) == 1
+
+
+def test_a_class_whose_reply_was_lost_is_stored_once(page, idle_site):
+    with closing(FlakyLink(idle_site.url, [], lost=[b"POST /v1/uploads?"] * 3)) as link:
+        page.goto(link.url)
+        page.get_by_label("Your key").fill(idle_site.key)
+        page.keyboard.press("Enter")
+        choose(page, {"ana.txt": ESSAY}, {"ana.txt": ESSAY})
+        make = page.get_by_role("button", name="Make the report")
+        # The browser also repeats a request by itself.
+        while link.lost:
+            make.click()
+            expect(page.locator("#problem:visible, #progress:visible")).to_have_count(1)
+        if make.is_visible():
+            make.click()
+        expect(page.locator("#progress")).to_be_visible()
+    assert len(list(idle_site.client.batches())) == 1
+
+
+def test_a_revoked_key_leaves_nothing_for_the_next_person(page, idle_site):
+    sign_in(page, idle_site)
+    page.get_by_text("Or paste").click()
+    page.get_by_label("Earlier draft").fill("A secret draft.")
+    choose(page, {"Zed Yarrow.txt": ESSAY}, {"Zed Yarrow.txt": ESSAY})
+    expect(page.locator("#students")).to_contain_text("Zed Yarrow")
+    revoke_key(idle_site.ledger, idle_site.key)
+    page.get_by_role("button", name="Make the report").click()
+    expect(page.get_by_role("alert")).to_contain_text("not valid")
+    page.get_by_label("Your key").fill(create_key(idle_site.ledger, "next"))
+    page.keyboard.press("Enter")
+    expect(page.locator("#start")).to_be_visible()
+    page.evaluate("location.hash = 'pairing'")
+    page.wait_for_url(lambda url: "pairing" not in url)
+    assert "Yarrow" not in page.content()
+    expect(page.get_by_label("Earlier draft")).to_have_value("")
+    assert (
+        page.evaluate("[...document.querySelectorAll('[type=file]')].flatMap(i => [...i.files])")
+        == []
+    )
+
+
+def test_one_of_two_namesakes_is_found_by_name_and_erased(page, idle_site):
+    def course(title, text):
+        pair = {"id": "..", "old": text, "new": text, "metadata": {"student": f"Jo Kim {MARKUP}"}}
+        return idle_site.client.submit([pair], {"title": title})["id"]
+
+    history, civics = course("History", "Ferries are slow."), course("Civics", "Trams are fast.")
+    sign_in(page, idle_site)
+    page.get_by_text("Erase one student").click()
+    page.get_by_label("Student's name").fill("kim, jo")
+    page.keyboard.press("Enter")
+    expect(page.locator("#matches li")).to_contain_text(["Trams are fast", "Ferries are slow"])
+    assert page.locator("img").count() == 0
+    page.get_by_role("button", name="Erase the ticked").click()
+    expect(page.get_by_role("alert")).to_contain_text("Tick the drafts")
+    page.get_by_role("checkbox", name="History").check()
+    page.get_by_role("button", name="Erase the ticked").click()
+    expect(page.locator("#found")).to_contain_text(
+        "1 pair of drafts erased. 1 pair of drafts found"
+    )
+    assert idle_site.codes(history) == ["erased"]
+    assert idle_site.client.batch(civics)["status"] == "queued"
 
 
 @pytest.fixture

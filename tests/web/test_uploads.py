@@ -62,7 +62,7 @@ def test_reports_come_from_the_ledger_so_erasing_reaches_them(site, tmp_path):
     assert len(archive.namelist()) == 4
     for name in archive.namelist():
         assert site.http.get(f"{base}/report/{name}").content == archive.read(name)
-    assert b"<ins>very</ins>" in archive.read("students/001-ana.html")
+    assert b"<ins>very</ins>" in archive.read("students/001.html")
     stranger = site.http_with(create_key(site.ledger, "another"))
     for path in ("report.zip", "report/index.html"):
         assert problem(stranger.get(f"{base}/{path}")) == (404, "batch_not_found")
@@ -76,7 +76,7 @@ def test_reports_come_from_the_ledger_so_erasing_reaches_them(site, tmp_path):
 def test_the_data_folder_may_hold_a_schools_own_rules(site):
     rule = '[[rule]]\nname = "a"\ntitle = "Our own words"\nsay = "Hm."'
     (site.settings.data_dir / "feedback.toml").write_text(rule)
-    page = site.http.get(f"/v1/batches/{finish(site, two_zips())}/report/students/001-ana.html")
+    page = site.http.get(f"/v1/batches/{finish(site, two_zips())}/report/students/001.html")
     assert "Our own words" in page.text
 
 

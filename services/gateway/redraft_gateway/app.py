@@ -3,6 +3,7 @@
 from fastapi import FastAPI
 
 from redraft_gateway import operations, rest, web
+from redraft_gateway.connections import StopWhenAbandoned
 from redraft_gateway.metrics import Metrics
 from redraft_gateway.openapi import complete_document
 from redraft_gateway.problems import answer_errors_as_problems
@@ -24,9 +25,9 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     app.state.metrics = Metrics(service.ledger)
-    app.state.turnstiles = rest.Turnstiles()
     app.state.grpc_port = None
     app.add_middleware(operations.ObserveRequests, metrics=app.state.metrics)
+    app.add_middleware(StopWhenAbandoned)
     answer_errors_as_problems(app)
     app.include_router(rest.router)
     app.include_router(operations.router)

@@ -1,27 +1,22 @@
-"""Reading request bodies in bounded memory, whatever they hold."""
+"""Parsing request bodies in bounded memory, whatever they hold."""
 
 import json
-import tempfile
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import IO, Any, TypeVar
 
 import msgspec
-from fastapi import Request
 from msgspec import Raw, Struct
 
 from redraft_core.errors import InputError
 from redraft_core.limits import MAX_DRAFT_CHARACTERS
 from redraft_core.records import Pair
 from redraft_jobs.admission import MAX_METADATA_BYTES
-from redraft_jobs.errors import TooLarge
 from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.submission import pair_limit, too_many_pairs
 
 # A character may take twelve bytes, as two \u escapes.
 MAX_PAIR_BYTES = 2 * 12 * MAX_DRAFT_CHARACTERS + MEBIBYTE
-SMALL_BODY_BYTES = MEBIBYTE
 
 # msgspec rejects a whole document for half a surrogate pair, which an LMS makes by cutting an emoji
 # in two. These escapes are disguised, by bytes that UTF-8 never uses, until their field is read.
@@ -32,25 +27,11 @@ _room_for_pairs: ContextVar[int] = ContextVar("room_for_pairs")
 T = TypeVar("T")
 
 
-@asynccontextmanager
-async def spooled_body(request: Request, limit: int) -> AsyncIterator[IO[bytes]]:
-    """The body, positioned at its end. A large one waits in a file that has no name."""
-    too_large = TooLarge("body_too_large", f"This request's body may have {limit:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    with tempfile.SpooledTemporaryFile(SMALL_BODY_BYTES) as spool:
-        async for piece in request.stream():
-            if spool.tell() + len(piece) > limit:
-                raise too_large
-            spool.write(piece)
-        yield spool
-
-
 class _NoRoom(Exception):
     pass
 
 
-class _RawPair(Struct):
+class _RawPair(Struct, forbid_unknown_fields=True):
     """Fields stay unparsed slices of the body, so that no small body becomes a huge object."""
 
     old: Raw
@@ -67,9 +48,21 @@ class _CountedPair(_RawPair):
         _room_for_pairs.set(room - 1)
 
 
-class _RawBatch(Struct):
+class _RawBatch(Struct, forbid_unknown_fields=True):
     pairs: list[_CountedPair]
     metadata: Raw = _NULL
+
+
+class _RawSearch(Struct, forbid_unknown_fields=True):
+    name: Raw
+    cursor: Raw = _NULL
+
+
+def parse_search(body: IO[bytes]) -> tuple[str, str | None]:
+    """The name and the cursor."""
+    raw = _outline(body, _RawSearch)
+    name = _field(raw.name, "name", b'"', "a string", optional=False)
+    return name, _field(raw.cursor, "cursor", b'"', "a string", optional=True)
 
 
 def parse_pair(body: IO[bytes]) -> Pair:
@@ -106,8 +99,8 @@ def _outline(spool: IO[bytes], shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=shape)
     except (ValueError, msgspec.DecodeError) as error:
-        # These messages give a position or a path, never the text.
-        raise _invalid(f"The body is unusable: {error}") from None
+        # These messages give a position, a path or a field's name, never its text.
+        raise _invalid(f"The body is unusable: {str(error)[:300]}") from None
     except RecursionError:
         raise _invalid("The body is nested too deeply") from None
 

@@ -10,13 +10,14 @@ from fastapi import FastAPI
 from redraft_core.records import Failure, Pair, Result
 from redraft_gateway.problems import PROBLEM_JSON, Problem
 from redraft_jobs.batches import Batch, BatchPage
+from redraft_jobs.names import MatchPage
 
 JSON = "application/json"
 JSON_LINES = "application/x-ndjson"
 _REFERENCE = "#/components/schemas/{name}"
 
 
-class AnalyzeRequest(msgspec.Struct):
+class AnalyzeRequest(msgspec.Struct, forbid_unknown_fields=True):
     old: str
     new: str
     id: str | None = None
@@ -24,9 +25,14 @@ class AnalyzeRequest(msgspec.Struct):
     metadata: dict[str, Any] | None = None
 
 
-class BatchRequest(msgspec.Struct):
+class BatchRequest(msgspec.Struct, forbid_unknown_fields=True):
     pairs: Annotated[list[Pair], msgspec.Meta(min_length=1)]
     metadata: dict[str, Any] | None = None
+
+
+class SearchRequest(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    cursor: str | None = None
 
 
 class Erased(msgspec.Struct):
@@ -47,7 +53,10 @@ class Event(msgspec.Struct):
     data: EventData
 
 
-_SHAPES = (AnalyzeRequest, BatchRequest, Result, Failure, Batch, BatchPage, Erased, Event, Problem)
+_SHAPES = (
+    *(AnalyzeRequest, BatchRequest, SearchRequest),
+    *(Result, Failure, Batch, BatchPage, MatchPage, Erased, Event, Problem),
+)
 
 
 def _content(media_type: str, *shapes: type) -> dict[str, Any]:
@@ -77,10 +86,13 @@ def complete_document(app: FastAPI) -> None:
     def document() -> dict[str, Any]:
         generated = generate()
         _, schemas = msgspec.json.schema_components(_SHAPES, ref_template=_REFERENCE)
+        schemas[Pair.__name__]["additionalProperties"] = False
         generated["components"].setdefault("schemas", {}).update(schemas)
         delivery = {
             "summary": "A batch has ended. Signed as Standard Webhooks specifies.",
-            "responses": {"2XX": {"description": "Received; any other reply is retried."}},
+            "responses": {
+                "2XX": {"description": "Received; 410 ends all webhooks; others are retried."}
+            },
             **takes(Event),
         }
         generated["webhooks"] = {"batch-ended": {"post": delivery}}

@@ -12,8 +12,11 @@ from redraft_core.stage import STAGE_NAMES, StageName
 from redraft_gateway.dependencies import Gateway
 from redraft_gateway.metrics import Metrics
 from redraft_gateway.openapi import refuses
+from redraft_gateway.threads import in_thread
 from redraft_jobs.batches import is_batch_id
-from redraft_jobs.roster import read_roster
+
+# As nginx counts a request whose caller hung up.
+_ABANDONED = 499
 
 router = APIRouter()
 logger = structlog.get_logger(__name__)
@@ -35,18 +38,18 @@ async def health() -> Health:
 
 
 @router.get("/readyz", responses=refuses(503))
-def readiness(request: Request, service: Gateway) -> Readiness:
-    """The ledger answers, so batches are accepted, with or without workers."""
-    with service.ledger.read() as db:
-        roster = read_roster(db)
+async def readiness(request: Request, service: Gateway) -> Readiness:
+    """The ledger can be read and written, so batches are accepted, with or without workers."""
+    roster = await service.readiness.roster()
     workers = {stage: len(roster.serving(stage)) for stage in STAGE_NAMES}
     return Readiness(workers=workers, grpc_port=request.app.state.grpc_port)
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-def metrics(request: Request) -> Response:
+async def metrics(request: Request, service: Gateway) -> Response:
     """Prometheus metrics."""
-    content = generate_latest(request.app.state.metrics.registry)
+    async with service.shares.scrapes.take(""):
+        content = await in_thread(generate_latest, request.app.state.metrics.registry)
     return Response(content, media_type=CONTENT_TYPE_LATEST)
 
 
@@ -79,6 +82,8 @@ class ObserveRequests:
         try:
             return await self._app(scope, receive, send_noting_status)
         finally:
+            if status == 500 and scope["state"]["gone"].done():
+                status = _ABANDONED
             route = scope.get("route") if status != 405 else None
             call = f"{scope['method']} {route.path}" if route else "unrouted"
             batch_id = scope.get("path_params", {}).get("batch_id", "")

@@ -1,67 +1,69 @@
 """The REST calls under /v1."""
 
-from collections import defaultdict
+import functools
 from typing import Annotated, Any
 
-import anyio
 import msgspec
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from redraft_core.records import Failure, Result
 from redraft_gateway import bodies
-from redraft_gateway.dependencies import Gateway, Tenant
+from redraft_gateway.dependencies import Gateway, StreamingTenant, Tenant
 from redraft_gateway.openapi import (
     JSON,
     JSON_LINES,
     AnalyzeRequest,
     BatchRequest,
     Erased,
+    SearchRequest,
     gives,
     refuses,
     takes,
 )
+from redraft_gateway.service import in_turns
+from redraft_gateway.spools import spooled_body
 from redraft_jobs.batches import DEFAULT_PAGE, MAX_PAGE, Batch, BatchPage
+from redraft_jobs.names import MatchPage
 
-ANALYSES_AT_ONCE = 16
-LARGE_BODIES_AT_ONCE = 2
+_MAX_SEARCH_BYTES = 8192
 
-router = APIRouter(prefix="/v1", responses=refuses(401, 422, 503), default_response_class=Response)
+router = APIRouter(
+    prefix="/v1", responses=refuses(401, 422, 429, 503), default_response_class=Response
+)
 
 
 def _json(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     return Response(msgspec.json.encode(value), status, headers, JSON)
 
 
-class Turnstiles:
-    """Slow or heavy calls wait here, each kind apart, and leave the shared threads to the rest."""
-
-    def __init__(self) -> None:
-        self.large_bodies = anyio.CapacityLimiter(LARGE_BODIES_AT_ONCE)
-        self.analyses: dict[str, anyio.CapacityLimiter] = defaultdict(
-            lambda: anyio.CapacityLimiter(ANALYSES_AT_ONCE)
-        )
+def _lines(records: list[bytes]) -> bytes:
+    lines = b"\n".join([*records, b""])
+    # JSON allows these bare, but many readers would take them for the end of a line.
+    for character in "\x85\u2028\u2029":
+        lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
+    return lines
 
 
 @router.post(
     "/analyze",
     openapi_extra=takes(AnalyzeRequest),
-    responses=gives(Result) | refuses(413, 500, 504),
+    responses=gives(Result) | refuses(408, 413, 500, 504),
 )
 async def analyze(request: Request, service: Gateway, tenant: Tenant) -> Response:
     """One result, at once. Nothing is stored."""
-    async with bodies.spooled_body(request, bodies.MAX_PAIR_BYTES) as body:
-        return await anyio.to_thread.run_sync(
-            lambda: _json(service.analyze(bodies.parse_pair(body))),
-            limiter=request.app.state.turnstiles.analyses[tenant],
-        )
+    async with (
+        service.shares.analyses.take(tenant),
+        spooled_body(request, tenant, bodies.MAX_PAIR_BYTES) as body,
+    ):
+        return _json(await service.analyze(tenant, bodies.parse_pair(body)))
 
 
 @router.post(
     "/batches",
     status_code=202,
     openapi_extra=takes(BatchRequest),
-    responses=gives(Batch, status=202) | refuses(409, 413, 429),
+    responses=gives(Batch, status=202) | refuses(408, 409, 413),
 )
 async def submit_batch(
     request: Request,
@@ -72,41 +74,39 @@ async def submit_batch(
     ] = None,
 ) -> Response:
     """Queues pairs. The batch is on disk before this answers."""
-    async with bodies.spooled_body(request, service.settings.max_body_bytes) as body:
-        is_large = body.tell() > bodies.SMALL_BODY_BYTES
-        batch = await anyio.to_thread.run_sync(
-            lambda: service.submit(
-                tenant, *bodies.parse_batch(body, service.settings), idempotency_key
-            ),
-            limiter=request.app.state.turnstiles.large_bodies if is_large else None,
-        )
+    async with (
+        spooled_body(request, tenant, service.settings.max_body_bytes) as body,
+        service.room_for(tenant, body.tell()),
+    ):
+        parse = functools.partial(bodies.parse_batch, body, service.settings)
+        batch = await service.submit(tenant, parse, idempotency_key)
     return _json(batch, 202, {"Location": f"/v1/batches/{batch.id}"})
 
 
 @router.get("/batches", responses=gives(BatchPage))
-def list_batches(
+async def list_batches(
     service: Gateway,
     tenant: Tenant,
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = DEFAULT_PAGE,
     cursor: Annotated[str | None, Query(description="The last page's `next_cursor`.")] = None,
 ) -> Response:
     """The tenant's batches, newest first."""
-    return _json(service.batches(tenant, limit, cursor))
+    return _json(await service.batches(tenant, limit, cursor))
 
 
 @router.get("/batches/{batch_id}", responses=gives(Batch) | refuses(404))
-def get_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
+async def get_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
     """A batch's status and counts."""
-    return _json(service.batch(tenant, batch_id))
+    return _json(await service.batch(tenant, batch_id))
 
 
 @router.get(
     "/batches/{batch_id}/results",
     responses=gives(Result, Failure, media_type=JSON_LINES) | refuses(404, 409),
 )
-def get_results(
+async def get_results(
     service: Gateway,
-    tenant: Tenant,
+    tenant: StreamingTenant,
     batch_id: str,
     offset: Annotated[int, Query(ge=0, description="How many lines to skip.")] = 0,
     partial: Annotated[
@@ -114,29 +114,52 @@ def get_results(
     ] = False,
 ) -> Response:
     """One line for each pair, in input order. The schema is that of a line."""
-    lines = service.result_lines(tenant, batch_id, offset, partial)
+    pages = await service.results(tenant, batch_id, offset, partial)
+    lines = in_turns(service.shares.reads, tenant, map(_lines, pages))
     return StreamingResponse(lines, media_type=JSON_LINES)
 
 
 @router.post("/batches/{batch_id}/cancel", responses=gives(Batch) | refuses(404))
-def cancel_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
+async def cancel_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
     """Stops a batch. Finished pairs keep their results; the rest read as `cancelled`."""
-    return _json(service.cancel(tenant, batch_id))
+    return _json(await service.cancel(tenant, batch_id))
 
 
 @router.delete("/batches/{batch_id}", responses=gives(Erased) | refuses(404))
-def delete_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
+async def delete_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
     """Erases a batch with its essays and results."""
-    return _json(Erased(service.delete(tenant, batch_id)))
+    return _json(Erased(await service.delete(tenant, batch_id)))
 
 
 @router.delete("/batches/{batch_id}/pairs/{pair_id:path}", responses=gives(Erased) | refuses(404))
-def erase_pair(service: Gateway, tenant: Tenant, batch_id: str, pair_id: str) -> Response:
-    """Erases a pair, which then reads as an error with the code `erased`."""
-    return _json(Erased(service.erase_pair(tenant, batch_id, pair_id)))
+async def erase_pair(service: Gateway, tenant: Tenant, batch_id: str, pair_id: str) -> Response:
+    """Erases the pairs with this id, which then read as errors with the code `erased`."""
+    return _json(Erased(await service.erase_pair(tenant, batch_id, pair_id)))
 
 
-@router.delete("/students/{student_id:path}", responses=gives(Erased) | refuses(404))
-def erase_student(service: Gateway, tenant: Tenant, student_id: str) -> Response:
+@router.delete("/batches/{batch_id}/positions/{position}", responses=gives(Erased) | refuses(404))
+async def erase_position(
+    service: Gateway,
+    tenant: Tenant,
+    batch_id: str,
+    position: Annotated[int, Path(ge=0, lt=1 << 32)],
+) -> Response:
+    """Erases the one pair at this place, counted from 0, whoever else has its id."""
+    return _json(Erased(await service.erase_position(tenant, batch_id, position)))
+
+
+@router.delete("/students/{student_id:path}", responses=gives(Erased) | refuses(404, 409))
+async def erase_student(service: Gateway, tenant: Tenant, student_id: str) -> Response:
     """Erases every pair that was sent with this `student_id`, in all the tenant's batches."""
-    return _json(Erased(service.erase_student(tenant, student_id)))
+    return _json(Erased(await service.erase_student(tenant, student_id)))
+
+
+@router.post(
+    "/pairs/search",
+    openapi_extra=takes(SearchRequest),
+    responses=gives(MatchPage) | refuses(408, 413),
+)
+async def find_pairs(request: Request, service: Gateway, tenant: Tenant) -> Response:
+    """A student's pairs by name, to choose which to erase. Proxies log addresses, hence POST."""
+    async with spooled_body(request, tenant, _MAX_SEARCH_BYTES) as body:
+        return _json(await service.find_pairs(tenant, *bodies.parse_search(body)))

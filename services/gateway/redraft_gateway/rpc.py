@@ -1,136 +1,189 @@
 """The same calls as the REST API, over gRPC."""
 
+import asyncio
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import grpc
-import msgspec
 import structlog
 
 from redraft_core.errors import RedraftError
-from redraft_core.records import Failure, Pair
-from redraft_gateway.bodies import parse_metadata
+from redraft_gateway import connections, messages
+from redraft_gateway.bodies import MAX_PAIR_BYTES
 from redraft_gateway.metrics import Metrics
 from redraft_gateway.operations import observe
 from redraft_gateway.problems import INTERNAL, status_of
-from redraft_gateway.service import Service
+from redraft_gateway.service import SMALL_BODY_BYTES, Service, in_turns
+from redraft_gateway.spools import body_too_large
+from redraft_gateway.threads import in_thread
 from redraft_jobs.batches import DEFAULT_PAGE
-from redraft_jobs.rpc import bearer_token, refuse, serving_rpc
-from redraft_proto.v1 import gateway_pb2, gateway_pb2_grpc, records_pb2
+from redraft_jobs.errors import TooSlow
+from redraft_jobs.rpc import bearer_token, receive, refuse, serving_rpc
+from redraft_proto.v1 import gateway_pb2 as calls
+from redraft_proto.v1 import records_pb2
 
-SERVICE_NAME = gateway_pb2.DESCRIPTOR.services_by_name["Redraft"].full_name
+SERVICE = calls.DESCRIPTOR.services_by_name["Redraft"]
+MESSAGE_SECONDS = 20.0
+SUBMISSION_SECONDS = 120.0
 
 logger = structlog.get_logger(__name__)
 
 
-def _fields(struct: msgspec.Struct) -> dict[str, Any]:
-    """A record or a batch as the arguments of its message."""
-    fields = msgspec.to_builtins(struct)
-    if (metadata := fields.pop("metadata", None)) is not None:
-        fields["metadata_json"] = msgspec.json.encode(metadata).decode()
-    return fields
+class _Call:
+    """One call, from its key to its reply. The methods with capitals are the service's."""
 
-
-def _optional(message: Any, field: str) -> Any:
-    return getattr(message, field) if message.HasField(field) else None
-
-
-def _metadata(message: Any, where: str) -> dict[str, Any] | None:
-    content = message.metadata_json.strip().encode() or b"null"
-    return parse_metadata(content, where + "metadata_json")
-
-
-def _pair(message: records_pb2.Pair, where: str = "") -> Pair:
-    student_id = _optional(message, "student_id")
-    return Pair(message.id, message.old, message.new, student_id, _metadata(message, where))
-
-
-class _Servicer(gateway_pb2_grpc.RedraftServicer):
-    def __init__(self, service: Service, metrics: Metrics) -> None:
+    def __init__(self, service: Service, context: Any) -> None:
         self._service = service
-        self._metrics = metrics
+        self._context = context
+        self.tenant = ""
+        self.batch_id = ""
 
-    @contextmanager
-    def _call(self, name: str, context: Any, batch_id: str = "") -> Iterator[str]:
-        """Yields the tenant, and turns errors into statuses."""
-        began, code = time.perf_counter(), grpc.StatusCode.OK
-        try:
-            yield self._service.authenticate(bearer_token(context.invocation_metadata()))
-        except Exception as raised:
-            error = raised if isinstance(raised, RedraftError) else INTERNAL
-            if error is INTERNAL:
-                logger.error("call_failed", call=name, exc_info=raised)
-            status = status_of(error)
-            code = status.grpc
-            context.set_trailing_metadata([(k.lower(), v) for k, v in status.headers.items()])
-            refuse(context, code, error)
-        finally:
-            observe(self._metrics, name, code.name, began, batch_id)
+    async def Analyze(self) -> bytes:
+        async with self._service.shares.analyses.take(self.tenant):
+            pair = messages.pair(await self._request(records_pb2.Pair))
+            seconds = self._context.time_remaining()
+            result = await self._service.analyze(self.tenant, pair, seconds)
+            return await in_thread(messages.encode, records_pb2.Result, result)
 
-    def Analyze(self, request: records_pb2.Pair, context: Any) -> records_pb2.Result:
-        with self._call("Analyze", context):
-            result = self._service.analyze(_pair(request), context.time_remaining())
-            return records_pb2.Result(**_fields(result))
+    async def SubmitBatch(self) -> bytes:
+        async with AsyncExitStack() as room:
+            await room.enter_async_context(self._service.room_for(self.tenant, None))
+            content = await receive(self._context, SUBMISSION_SECONDS)
+            if len(content) <= SMALL_BODY_BYTES:
+                await room.aclose()
+            # Each form of a large batch is let go as soon as the next is made.
+            held = [await in_thread(messages.decode, calls.SubmitBatchRequest, content)]
+            del content
+            batch = await self._service.submit(
+                self.tenant, lambda: messages.batch(held.pop()), held[0].idempotency_key
+            )
+        return messages.encode(calls.Batch, batch)
 
-    def SubmitBatch(
-        self, request: gateway_pb2.SubmitBatchRequest, context: Any
-    ) -> gateway_pb2.Batch:
-        with self._call("SubmitBatch", context) as tenant:
-            pairs = (_pair(pair, f"pairs[{at}].") for at, pair in enumerate(request.pairs))
-            metadata = _metadata(request, "")
-            batch = self._service.submit(tenant, pairs, metadata, request.idempotency_key)
-            return gateway_pb2.Batch(**_fields(batch))
+    async def GetBatch(self) -> bytes:
+        await self._request(calls.BatchRef)
+        return messages.encode(calls.Batch, await self._service.batch(self.tenant, self.batch_id))
 
-    def GetBatch(self, request: gateway_pb2.BatchRef, context: Any) -> gateway_pb2.Batch:
-        with self._call("GetBatch", context, request.batch_id) as tenant:
-            return gateway_pb2.Batch(**_fields(self._service.batch(tenant, request.batch_id)))
+    async def ListBatches(self) -> bytes:
+        request = await self._request(calls.ListBatchesRequest)
+        limit = request.limit or DEFAULT_PAGE
+        page = await self._service.batches(self.tenant, limit, request.cursor)
+        listed = [messages.fields(batch) for batch in page.batches]
+        return calls.BatchPage(batches=listed, next_cursor=page.next_cursor).SerializeToString()
 
-    def ListBatches(
-        self, request: gateway_pb2.ListBatchesRequest, context: Any
-    ) -> gateway_pb2.BatchPage:
-        with self._call("ListBatches", context) as tenant:
-            page = self._service.batches(tenant, request.limit or DEFAULT_PAGE, request.cursor)
-            listed = [_fields(batch) for batch in page.batches]
-            return gateway_pb2.BatchPage(batches=listed, next_cursor=page.next_cursor)
+    async def FindPairs(self) -> bytes:
+        request = await self._request(calls.FindPairsRequest)
+        page = await self._service.find_pairs(self.tenant, request.name, request.cursor)
+        found = [messages.fields(match) for match in page.pairs]
+        return calls.MatchPage(pairs=found, next_cursor=page.next_cursor).SerializeToString()
 
-    def StreamResults(
-        self, request: gateway_pb2.ResultsRequest, context: Any
-    ) -> Iterator[records_pb2.Outcome]:
-        with self._call("StreamResults", context, request.batch_id) as tenant:
-            wanted = (request.batch_id, request.offset, request.partial)
-            for outcome in self._service.outcomes(tenant, *wanted):
-                kind = "failure" if isinstance(outcome, Failure) else "result"
-                yield records_pb2.Outcome(**{kind: _fields(outcome)})
+    async def StreamResults(self) -> None:
+        shares = self._service.shares
+        async with shares.streams.take(self.tenant):
+            request = await self._request(calls.ResultsRequest)
+            wanted = (self.batch_id, request.offset, request.partial)
+            pages = map(messages.encode_outcomes, await self._service.results(self.tenant, *wanted))
+            async for page in in_turns(shares.reads, self.tenant, pages):
+                for message in page:
+                    async with _unless_stalled():
+                        await self._context.write(message)
 
-    def CancelBatch(self, request: gateway_pb2.BatchRef, context: Any) -> gateway_pb2.Batch:
-        with self._call("CancelBatch", context, request.batch_id) as tenant:
-            return gateway_pb2.Batch(**_fields(self._service.cancel(tenant, request.batch_id)))
+    async def CancelBatch(self) -> bytes:
+        await self._request(calls.BatchRef)
+        return messages.encode(calls.Batch, await self._service.cancel(self.tenant, self.batch_id))
 
-    def DeleteBatch(self, request: gateway_pb2.BatchRef, context: Any) -> gateway_pb2.Erased:
-        with self._call("DeleteBatch", context, request.batch_id) as tenant:
-            return gateway_pb2.Erased(erased=self._service.delete(tenant, request.batch_id))
+    async def DeleteBatch(self) -> bytes:
+        await self._request(calls.BatchRef)
+        return _erased(await self._service.delete(self.tenant, self.batch_id))
 
-    def ErasePair(self, request: gateway_pb2.PairRef, context: Any) -> gateway_pb2.Erased:
-        with self._call("ErasePair", context, request.batch_id) as tenant:
-            erased = self._service.erase_pair(tenant, request.batch_id, request.pair_id)
-            return gateway_pb2.Erased(erased=erased)
+    async def ErasePair(self) -> bytes:
+        request = await self._request(calls.PairRef)
+        return _erased(await self._service.erase_pair(self.tenant, self.batch_id, request.pair_id))
 
-    def EraseStudent(self, request: gateway_pb2.StudentRef, context: Any) -> gateway_pb2.Erased:
-        with self._call("EraseStudent", context) as tenant:
-            erased = self._service.erase_student(tenant, request.student_id)
-            return gateway_pb2.Erased(erased=erased)
+    async def ErasePosition(self) -> bytes:
+        request = await self._request(calls.PositionRef)
+        erased = await self._service.erase_position(self.tenant, self.batch_id, request.position)
+        return _erased(erased)
+
+    async def EraseStudent(self) -> bytes:
+        request = await self._request(calls.StudentRef)
+        return _erased(await self._service.erase_student(self.tenant, request.student_id))
+
+    async def _request(self, kind: Any) -> Any:
+        async with self._service.shares.messages.take(self.tenant):
+            content = await receive(self._context, MESSAGE_SECONDS)
+        if len(content) > MAX_PAIR_BYTES:
+            del content
+            raise body_too_large(MAX_PAIR_BYTES)
+        request = messages.decode(kind, content)
+        self.batch_id = getattr(request, "batch_id", "")
+        return request
+
+
+def _erased(count: int) -> bytes:
+    return calls.Erased(erased=count).SerializeToString()
+
+
+@asynccontextmanager
+async def _unless_stalled() -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(connections.STALL_SECONDS):
+            yield
+    except TimeoutError:
+        raise TooSlow("request_timeout", "The stream was left waiting for too long.") from None
 
 
 def serving_gateway_rpc(
     service: Service, metrics: Metrics, host: str, port: int
-) -> AbstractContextManager[int]:
-    def register(server: grpc.Server) -> list[str]:
-        gateway_pb2_grpc.add_RedraftServicer_to_server(_Servicer(service, metrics), server)
-        return [SERVICE_NAME]
+) -> AbstractAsyncContextManager[int]:
+    @asynccontextmanager
+    async def calling(name: str, context: Any) -> AsyncIterator[_Call]:
+        """Checks the key, and turns errors into statuses."""
+        began, code, call = time.perf_counter(), grpc.StatusCode.CANCELLED, _Call(service, context)
+        refusal = None
+        try:
+            async with service.call(bearer_token(context)) as call.tenant:
+                yield call
+            code = grpc.StatusCode.OK
+        except Exception as raised:
+            error = raised if isinstance(raised, RedraftError) else INTERNAL
+            if error is INTERNAL:
+                logger.error("call_failed", call=name, exc_info=raised)
+            # A copy, since the original's frames hold the request.
+            refusal = type(error)(error.code, error.message)
+            code = status_of(refusal).grpc
+        finally:
+            observe(metrics, name, code.name, began, call.batch_id)
+        if refusal:
+            trailers = [(key.lower(), value) for key, value in status_of(refusal).headers.items()]
+            await refuse(context, code, refusal, *trailers)
 
-    settings = service.settings
+    def handler(name: str) -> Callable[[Any, Any], Awaitable[bytes | None]]:
+        async def handle(_requests: Any, context: Any) -> bytes | None:
+            async with calling(name, context) as call:
+                return await getattr(call, name)()
+
+        return handle
+
+    @asynccontextmanager
+    async def reflecting(context: Any) -> AsyncIterator[None]:
+        async with (
+            calling("Reflection", context) as call,
+            service.shares.reflections.take(call.tenant),
+            _unless_stalled(),
+        ):
+            yield
+
+    methods = {
+        method.name: grpc.stream_stream_rpc_method_handler(handler(method.name))
+        if method.server_streaming
+        else grpc.stream_unary_rpc_method_handler(handler(method.name))
+        for method in SERVICE.methods
+    }
+    settings, is_ready = service.settings, service.readiness.is_ready
     certificate, key = settings.tls_cert, settings.tls_key
     tls = (certificate, key) if certificate and key else None
-    return serving_rpc(register, service.authenticate, host, port, tls, settings.max_body_bytes)
+    return serving_rpc(
+        {SERVICE.full_name: methods}, reflecting, is_ready, host, port, tls, settings.max_body_bytes
+    )

@@ -3,6 +3,7 @@
 import signal
 import socket
 from collections.abc import Iterator
+from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager
 
 import structlog
@@ -10,13 +11,15 @@ import uvicorn
 
 from redraft_core.errors import SetupError
 from redraft_gateway.app import create_app
+from redraft_gateway.connections import HttpServer
 from redraft_gateway.rpc import serving_gateway_rpc
 from redraft_gateway.service import Service
 from redraft_gateway.webhooks import WebhookSender
 from redraft_jobs.batches import DAY_SECONDS
-from redraft_jobs.erasure import delete_expired
+from redraft_jobs.event_loop import event_loop
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import repeating, surviving
+from redraft_jobs.retention import delete_expired
 from redraft_jobs.rpc import GRACE_SECONDS, host_and_port
 from redraft_jobs.settings import Settings
 
@@ -30,15 +33,17 @@ class GatewayServer:
         with ExitStack() as stack:
             self._listener = stack.enter_context(_bind(host, port))
             self.ledger = stack.enter_context(closing(Ledger.open(settings)))
-            self._service = stack.enter_context(closing(Service(self.ledger, settings)))
-            app = create_app(self._service)
+            self.service = Service(self.ledger, settings)
+            stack.callback(event_loop().call, self.service.close)
+            app = create_app(self.service)
+            serving = serving_gateway_rpc(self.service, app.state.metrics, host, grpc_port)
             self.grpc_port = app.state.grpc_port = stack.enter_context(
-                serving_gateway_rpc(self._service, app.state.metrics, host, grpc_port)
+                event_loop().wrap_async_context_manager(serving)
             )
             self._resources = stack.pop_all()
         scheme = "https" if settings.tls_cert else "http"
         self.url = f"{scheme}://{host_and_port(host, self._listener.getsockname()[1])}"
-        self._http = uvicorn.Server(
+        self.http = HttpServer(
             uvicorn.Config(
                 app,
                 log_config=None,
@@ -46,29 +51,34 @@ class GatewayServer:
                 access_log=False,
                 server_header=False,
                 ws="none",
+                lifespan="off",
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=GRACE_SECONDS,
                 ssl_certfile=settings.tls_cert,
                 ssl_keyfile=settings.tls_key,
-            )
+            ),
+            self._listener,
         )
 
     def run(self) -> None:
         """Answers until SIGTERM, SIGINT or `stop`, then finishes the requests in hand."""
         with self._housekeeping():
             logger.info("gateway_ready", url=self.url, grpc_port=self.grpc_port)
-            self._http.run([self._listener])
+            serving = event_loop().start_task_soon(self.http.serve, [])
+            # Python runs a handler only in this thread, which a signal to another does not wake.
+            while not wait([serving], 0.2).done:
+                pass
+            serving.result()
         logger.info("gateway_stopped")
 
     def stop(self) -> None:
-        self._http.should_exit = True
+        self.http.should_exit = True
 
     @property
     def is_stopping(self) -> bool:
-        return self._http.should_exit
+        return self.http.should_exit
 
     def stop_on_signals(self) -> None:
-        # Uvicorn raises a signal again after its shutdown, which must not cut ours short.
         for stopping in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stopping, lambda *_: self.stop())
 
@@ -77,26 +87,25 @@ class GatewayServer:
 
     @contextmanager
     def _housekeeping(self) -> Iterator[None]:
-        days = self._service.settings.retention_days
+        days = self.service.settings.retention_days or 1
 
         def erase_expired_batches() -> None:
-            delete_expired(self.ledger, days)
+            delete_expired(self.ledger)
 
         # The last gateway may have died between an erasure and its scrub.
-        with surviving("scrub"):
-            self.ledger.scrub()
+        with surviving("scrub"), self.ledger.erasing(to_make_room=False):
+            pass
         with ExitStack() as stack:
             sender = stack.enter_context(closing(WebhookSender(self.ledger)))
             stack.enter_context(repeating(sender.send_due_webhooks, 0.5))
-            if days:
-                stack.enter_context(repeating(erase_expired_batches, min(60, days * DAY_SECONDS)))
+            stack.enter_context(repeating(erase_expired_batches, min(60, days * DAY_SECONDS)))
             yield
 
 
 def _bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise SetupError(

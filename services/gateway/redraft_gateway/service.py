@@ -1,8 +1,13 @@
-"""Everything a tenant can do, free of any transport. All calls block, and raise `RedraftError`s."""
+"""Everything a tenant can do, free of any transport.
 
+Each call waits for the tenant's turn, stops when it is cancelled, and raises `RedraftError`s.
+"""
+
+import asyncio
 import math
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, nullcontext
+from typing import Any, TypeVar
 
 import msgspec
 import structlog
@@ -10,17 +15,28 @@ import structlog
 from redraft_core.errors import InputError, RedraftError
 from redraft_core.records import Failure, Outcome, Pair, Result
 from redraft_core.stage import STAGE_NAMES
+from redraft_gateway.readiness import Readiness
+from redraft_gateway.shares import Shares
 from redraft_gateway.stages import StageClient
-from redraft_jobs import batches, erasure, tenants
+from redraft_gateway.threads import in_thread, stop_if_abandoned
+from redraft_gateway.turns import Turns
+from redraft_jobs import batches, erasure, names, tenants
 from redraft_jobs.admission import admit
 from redraft_jobs.batches import Batch, BatchPage
 from redraft_jobs.broker import open_broker
-from redraft_jobs.ledger import Ledger
-from redraft_jobs.settings import Settings
+from redraft_jobs.ledger import STATEMENT_SECONDS, Ledger
+from redraft_jobs.names import MatchPage
+from redraft_jobs.outages import SLOW, outage
+from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.submission import CHUNK_PAIRS, submit_batch
 
+SMALL_BODY_BYTES = MEBIBYTE
 # Workers that are woken keep going by themselves, so a large batch need not call for each chunk.
 _MOST_ANNOUNCEMENTS = 16
+
+T = TypeVar("T")
+# A batch's pairs and its metadata.
+Contents = tuple[Iterable[Pair | Failure], dict[str, Any] | None]
 
 logger = structlog.get_logger(__name__)
 
@@ -29,91 +45,127 @@ class Service:
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
         self.ledger = ledger
         self.settings = settings
+        self.shares = Shares(settings)
+        self.readiness = Readiness(ledger)
         self._broker = open_broker(settings)
         self._stages = StageClient(ledger, settings)
 
-    def close(self) -> None:
-        self._stages.close()
+    async def close(self) -> None:
+        await self._stages.close()
 
-    def authenticate(self, key: str | None) -> str:
-        """The key's tenant."""
-        return tenants.authenticate(self.ledger, key)
+    @asynccontextmanager
+    async def call(self, key: str | None) -> AsyncIterator[str]:
+        """Every call begins here. Yields the key's tenant."""
+        try:
+            # While the database hangs, calls would queue here for one timeout after another.
+            async with asyncio.timeout(STATEMENT_SECONDS), self.shares.key_checks.take(key or ""):
+                tenant = await in_thread(tenants.authenticate, self.ledger, key)
+        except TimeoutError:
+            raise outage(SLOW) from None
+        with self.shares.call(tenant):
+            yield tenant
 
-    def analyze(self, pair: Pair, seconds: float | None = None) -> Result:
-        """One result at once. Nothing is stored."""
-        admitted = admit(pair)
-        outcome = self._stages.analyze(pair, seconds) if isinstance(admitted, Pair) else admitted
+    async def analyze(self, tenant: str, pair: Pair, seconds: float | None = None) -> Result:
+        """One result at once. The caller takes a turn of `analyses` before it reads `pair`."""
+        outcome: Pair | Outcome = admit(pair)
+        if isinstance(outcome, Pair):
+            outcome = await self._stages.analyze(tenant, outcome, seconds)
         if isinstance(outcome, Failure):
             kind = RedraftError if outcome.error.code == "internal_error" else InputError
             raise kind(outcome.error.code, outcome.error.message)
         return outcome
 
-    def submit(
-        self,
-        tenant: str,
-        pairs: Iterable[Pair | Failure],
-        metadata: dict[str, Any] | None = None,
-        idempotency_key: str | None = None,
+    @asynccontextmanager
+    async def room_for(self, tenant: str, size: int | None) -> AsyncIterator[None]:
+        """Held while a submission of so many bytes, or of any size, is in memory."""
+        is_small = size is not None and size <= SMALL_BODY_BYTES
+        async with nullcontext() if is_small else self.shares.submissions.take(tenant):
+            yield
+
+    async def submit(
+        self, tenant: str, parse: Callable[[], Contents], idempotency_key: str | None = None
     ) -> Batch:
         """A `Failure`, such as a file that could not be read, keeps its place in the results."""
-        batch_id = submit_batch(
-            self.ledger, self.settings, tenant, pairs, metadata, idempotency_key
+
+        def store(ledger: Ledger, tenant: str) -> Batch:
+            batch_id = submit_batch(
+                ledger, self.settings, tenant, *parse(), idempotency_key, stop_if_abandoned
+            )
+            batch = batches.get_batch(ledger, tenant, batch_id)
+            total = batch.counts.total
+            chunks = math.ceil(total / CHUNK_PAIRS)
+            self._broker.announce(STAGE_NAMES[0], min(chunks, _MOST_ANNOUNCEMENTS))
+            logger.info("batch_accepted", batch_id=batch_id, tenant=tenant, total=total)
+            return batch
+
+        return await self._in_turn(self.shares.writes, tenant, store)
+
+    async def batch(self, tenant: str, batch_id: str) -> Batch:
+        return await self._in_turn(self.shares.reads, tenant, batches.get_batch, batch_id)
+
+    async def batches(self, tenant: str, limit: int, cursor: str | None) -> BatchPage:
+        return await self._in_turn(self.shares.reads, tenant, batches.list_batches, limit, cursor)
+
+    async def find_pairs(self, tenant: str, name: str, cursor: str | None) -> MatchPage:
+        return await self._in_turn(
+            self.shares.reports, tenant, names.find_pairs, name, cursor, stop_if_abandoned
         )
-        batch = self.batch(tenant, batch_id)
-        chunks = math.ceil(batch.counts.total / CHUNK_PAIRS)
-        self._broker.announce(STAGE_NAMES[0], min(chunks, _MOST_ANNOUNCEMENTS))
-        logger.info("batch_accepted", batch_id=batch_id, tenant=tenant, total=batch.counts.total)
-        return batch
 
-    def batch(self, tenant: str, batch_id: str) -> Batch:
-        return batches.get_batch(self.ledger, tenant, batch_id, self.settings.retention_days)
+    async def results(
+        self,
+        tenant: str,
+        batch_id: str,
+        offset: int = 0,
+        partial: bool = False,
+        most: int | None = None,
+    ) -> Iterator[list[bytes]]:
+        """Pages of JSON outcomes in input order. Taking a page blocks, so do that in a turn.
 
-    def batches(
-        self, tenant: str, limit: int = batches.DEFAULT_PAGE, cursor: str | None = None
-    ) -> BatchPage:
-        return batches.list_batches(
-            self.ledger, tenant, limit, cursor, self.settings.retention_days
+        With `partial`, those of an unfinished batch up to the first gap.
+        """
+        return await self._in_turn(
+            self.shares.reads, tenant, batches.read_results, batch_id, offset, partial, most
         )
 
-    def result_lines(
-        self, tenant: str, batch_id: str, offset: int = 0, partial: bool = False
-    ) -> Iterator[bytes]:
-        """The outcomes as JSON Lines, several lines a piece."""
-        pages = batches.read_results(self.ledger, tenant, batch_id, offset, partial)
-        return map(_lines, pages)
+    async def cancel(self, tenant: str, batch_id: str) -> Batch:
+        await self._in_turn(self.shares.writes, tenant, batches.cancel_batch, batch_id)
+        return await self.batch(tenant, batch_id)
 
-    def outcomes(
-        self, tenant: str, batch_id: str, offset: int = 0, partial: bool = False
-    ) -> Iterator[Outcome]:
-        """In input order. With `partial`, those of an unfinished batch up to the first gap."""
-        pages = batches.read_results(self.ledger, tenant, batch_id, offset, partial)
-        return (_outcome(record) for page in pages for record in page)
+    async def delete(self, tenant: str, batch_id: str) -> int:
+        """This and the next three return how many pairs they erased. Once begun, they finish."""
+        return await self._in_turn(self.shares.writes, tenant, erasure.delete_batch, batch_id)
 
-    def cancel(self, tenant: str, batch_id: str) -> Batch:
-        batches.cancel_batch(self.ledger, tenant, batch_id)
-        return self.batch(tenant, batch_id)
+    async def erase_pair(self, tenant: str, batch_id: str, pair_id: str) -> int:
+        return await self._in_turn(
+            self.shares.writes, tenant, erasure.erase_pair, batch_id, pair_id
+        )
 
-    def delete(self, tenant: str, batch_id: str) -> int:
-        """This and the next two return how many pairs they erased."""
-        return erasure.delete_batch(self.ledger, tenant, batch_id)
+    async def erase_position(self, tenant: str, batch_id: str, position: int) -> int:
+        return await self._in_turn(
+            self.shares.writes, tenant, erasure.erase_position, batch_id, position
+        )
 
-    def erase_pair(self, tenant: str, batch_id: str, pair_id: str) -> int:
-        return erasure.erase_pair(self.ledger, tenant, batch_id, pair_id)
+    async def erase_student(self, tenant: str, student_id: str) -> int:
+        return await self._in_turn(self.shares.writes, tenant, erasure.erase_student, student_id)
 
-    def erase_student(self, tenant: str, student_id: str) -> int:
-        return erasure.erase_student(self.ledger, tenant, student_id)
+    async def _in_turn(self, turns: Turns, tenant: str, work: Callable[..., T], *rest: Any) -> T:
+        async with turns.take(tenant):
+            return await in_thread(work, self.ledger, tenant, *rest)
 
 
-def _lines(records: list[bytes]) -> bytes:
-    lines = b"\n".join([*records, b""])
-    # JSON allows these bare, but many readers would take them for the end of a line.
-    for character in "\x85\u2028\u2029":
-        lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
-    return lines
+async def in_turns(turns: Turns, tenant: str, pieces: Iterator[T]) -> AsyncIterator[T]:
+    """Makes each piece in a turn of its own, and holds none while the piece is sent."""
+    while True:
+        async with turns.take(tenant):
+            piece = await in_thread(lambda: next(pieces, None))
+        if piece is None:
+            return
+        yield piece
 
 
-def _outcome(record: bytes) -> Outcome:
-    fields = msgspec.json.decode(record)
-    return (
-        msgspec.convert(fields, Failure) if "error" in fields else msgspec.convert(fields, Result)
-    )
+def outcomes(records: Iterable[bytes]) -> Iterator[Outcome]:
+    for record in records:
+        stop_if_abandoned()
+        fields = msgspec.json.decode(record)
+        kind: Any = Failure if "error" in fields else Result
+        yield msgspec.convert(fields, kind)

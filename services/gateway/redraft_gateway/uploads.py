@@ -1,25 +1,26 @@
 """The REST calls that take documents and LMS zips."""
 
 import secrets
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import Annotated, Any
 
-import anyio
 import msgspec
 from fastapi import APIRouter, Header, Query, Request, Response
 
 from redraft_core.records import Failure, Pair
 from redraft_documents.pairing.mapping import draft_columns
 from redraft_documents.pairing.preview import Preview
-from redraft_gateway.bodies import spooled_body
 from redraft_gateway.dependencies import Gateway, Tenant
 from redraft_gateway.openapi import JSON, gives, refuses
 from redraft_gateway.service import Service
+from redraft_gateway.spools import spooled_body, temporary_file
+from redraft_gateway.threads import in_thread
 from redraft_gateway.uploads_reader import MOST_DRAFTS
-from redraft_gateway.uploads_sandbox import read_upload
+from redraft_gateway.uploads_sandbox import Read, load_answer, read_upload
 from redraft_jobs.batches import Batch
 from redraft_jobs.ledger import digest
-
-READERS_AT_ONCE = 2
 
 _FILE = {"type": "string", "format": "binary"}
 _DRAFT = {"type": "array", "items": _FILE, "description": "One zip, or any number of documents."}
@@ -41,22 +42,33 @@ def _preview_schema() -> dict[str, Any]:
 
 
 router = APIRouter(
-    prefix="/v1", responses=refuses(401, 413, 422, 503), default_response_class=Response
+    prefix="/v1", responses=refuses(401, 408, 413, 422, 429, 503), default_response_class=Response
 )
 
 
+@asynccontextmanager
 async def _read(
-    request: Request, service: Service, salt: str = ""
-) -> tuple[Preview, list[Pair | Failure]]:
-    async with spooled_body(request, service.settings.max_body_bytes) as body:
-        return await anyio.to_thread.run_sync(
-            read_upload,
-            body,
-            request.headers.get("content-type", ""),
-            service.settings,
-            salt,
-            limiter=request.app.state.upload_readers,
-        )
+    request: Request, service: Service, tenant: str, salt: str = ""
+) -> AsyncIterator[Callable[[], Read]]:
+    """Has the files read, and yields what loads the outcome once there is room for it."""
+    content_type, settings = request.headers.get("content-type", ""), service.settings
+    async with (
+        spooled_body(request, tenant, settings.max_body_bytes) as body,
+        service.shares.upload_readers.take(tenant),
+    ):
+        with temporary_file() as output:
+            size = await in_thread(read_upload, body, content_type, settings, salt, output)
+            async with service.room_for(tenant, size):
+                yield partial(load_answer, output)
+
+
+def _identified(items: Iterable[Pair | Failure], salt: str) -> Iterator[Pair | Failure]:
+    """A row of a file of pairs may name no student. Reports still call it by its own id."""
+    for position, item in enumerate(items):
+        if not item.student_id:
+            item.student_id = "u" + digest(f"{salt}/{position}")[:16]
+            item.metadata = {"student": item.id} | (item.metadata or {})
+        yield item
 
 
 @router.post(
@@ -66,15 +78,16 @@ async def _read(
 )
 async def preview_upload(request: Request, service: Gateway, tenant: Tenant) -> Response:
     """How these files pair by student, and which cannot be read. Nothing is stored."""
-    preview, _ = await _read(request, service)
-    return Response(msgspec.json.encode(preview), media_type=JSON)
+    async with _read(request, service, tenant) as load:
+        preview = await in_thread(lambda: msgspec.json.encode(load().preview))
+    return Response(preview, media_type=JSON)
 
 
 @router.post(
     "/uploads",
     status_code=202,
     openapi_extra=_TAKES_FILES,
-    responses=gives(Batch, status=202) | refuses(409, 429),
+    responses=gives(Batch, status=202) | refuses(409),
 )
 async def submit_upload(
     request: Request,
@@ -88,7 +101,9 @@ async def submit_upload(
     """Queues the pairs in these files. Their text is stored; the files are not."""
     # A replay must get the ids that it got before, or it would count as another body.
     salt = digest(f"{tenant}/{idempotency_key}") if idempotency_key else secrets.token_hex()
-    _, items = await _read(request, service, salt)
     metadata = {"title": title} if title else None
-    batch = await anyio.to_thread.run_sync(service.submit, tenant, items, metadata, idempotency_key)
+    async with _read(request, service, tenant, salt) as load:
+        batch = await service.submit(
+            tenant, lambda: (_identified(load().items, salt), metadata), idempotency_key
+        )
     return Response(msgspec.json.encode(batch), 202, {"Location": f"/v1/batches/{batch.id}"}, JSON)

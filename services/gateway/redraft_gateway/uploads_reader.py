@@ -100,7 +100,8 @@ def _read_form(content_type: str) -> dict[str, list[Upload]]:
             fields[file.field_name.decode(errors="replace")].append(upload)
 
     def refuse_text(field: Any) -> None:
-        raise _invalid("Every field must be a file, with a file name")
+        name = printable(field.field_name.decode(errors="replace")[:100])
+        raise _invalid(f"Field `{name}` must be a file, with a file name")
 
     try:
         headers = {"Content-Type": content_type.encode("latin-1")}
@@ -116,6 +117,8 @@ def _read_form(content_type: str) -> dict[str, list[Upload]]:
 
 
 def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answer:
+    if unknown := fields.keys() - {"pairs", "mapping", *draft_columns(MOST_DRAFTS)}:
+        raise _invalid(f"Unknown field `{printable(min(unknown)[:100])}`")
     if list(fields) == ["pairs"] and len(fields["pairs"]) == 1:
         items = _bounded(read_pairs(fields["pairs"][0]), job)
         items = in_student_order(items) if has_several_steps(items) else items

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from typing import IO
+from typing import IO, NamedTuple
 
 import msgspec
 
@@ -12,6 +12,7 @@ from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair
 from redraft_documents.pairing.preview import Preview
 from redraft_gateway import uploads_reader
+from redraft_gateway.threads import stop_if_abandoned
 from redraft_gateway.uploads_reader import Answer, Job
 from redraft_jobs.errors import TooLarge
 from redraft_jobs.settings import PREFIX, Settings
@@ -20,27 +21,34 @@ from redraft_jobs.submission import pair_limit
 FILE_SECONDS = 20.0
 UPLOAD_SECONDS = 240.0
 MOST_STUCK_FILES = 5
+_LONGEST_NAME_BYTES = 65_536
+
+
+class Read(NamedTuple):
+    preview: Preview
+    items: list[Pair | Failure]
 
 
 def read_upload(
-    body: IO[bytes], content_type: str, settings: Settings, salt: str
-) -> tuple[Preview, list[Pair | Failure]]:
-    """Each time the reader dies, another starts over and leaves out the document it died at."""
+    body: IO[bytes], content_type: str, settings: Settings, salt: str, output: IO[bytes]
+) -> int:
+    """Leaves `output` at the start of the reader's answer, and returns that answer's size.
+
+    Each time the reader dies, another starts over and leaves out the document it died at.
+    """
     if not content_type.lower().startswith("multipart/form-data"):
         raise InputError("invalid_request", "The body must be multipart/form-data.")
     job = Job(content_type, pair_limit(settings), settings.max_body_bytes, FILE_SECONDS, salt)
     deadline = time.monotonic() + UPLOAD_SECONDS
-    while len(job.stuck) <= MOST_STUCK_FILES:
-        match _run(job, body, deadline - time.monotonic()):
-            case Answer(preview=Preview() as preview, items=places):
-                return preview, [item for place in places for item in place if item]
-            case Answer(refusal=refusal) if refusal:
-                kind = TooLarge if refusal.code == "too_many_pairs" else InputError
-                raise kind(refusal.code, refusal.message)
-            case (draft, name):
-                job.stuck.append((draft, name))
-            case _:
-                break
+    while len(job.stuck) <= MOST_STUCK_FILES and time.monotonic() < deadline:
+        has_ended_well = _run(job, body, output, deadline)
+        size = output.seek(0, os.SEEK_END)
+        document = _skip_documents(output)
+        if has_ended_well:
+            return size - output.tell()
+        if not document:
+            break
+        job.stuck.append(document)
     names = "".join(f" Left unread: {name}." for _, name in job.stuck)
     raise InputError(
         "unreadable_upload",
@@ -48,31 +56,45 @@ def read_upload(
     )
 
 
-def _run(job: Job, body: IO[bytes], seconds: float) -> Answer | tuple[int, str] | None:
-    """The reader's last word."""
+def load_answer(output: IO[bytes]) -> Read:
+    answer = msgspec.json.decode(output.read(), type=Answer)
+    if refusal := answer.refusal:
+        kind = TooLarge if refusal.code == "too_many_pairs" else InputError
+        raise kind(refusal.code, refusal.message)
+    assert answer.preview
+    return Read(answer.preview, [item for place in answer.items for item in place if item])
+
+
+def _skip_documents(output: IO[bytes]) -> tuple[int, str] | None:
+    """Passes the lines that name documents. Returns the last, unless an answer follows it."""
+    start, document = output.seek(0), None
+    while (line := output.readline(_LONGEST_NAME_BYTES)).startswith(b"[") and line.endswith(b"\n"):
+        start, document = output.tell(), msgspec.json.decode(line, type=tuple[int, str])
+    output.seek(start)
+    return None if line else document
+
+
+def _run(job: Job, body: IO[bytes], output: IO[bytes], deadline: float) -> bool:
+    """Whether the reader got to its end."""
     descriptor = body.fileno()
     body.flush()
     os.lseek(descriptor, 0, os.SEEK_SET)
-    try:
-        child = subprocess.run(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                uploads_reader.__name__,
-                msgspec.json.encode(job).decode(),
-            ],
-            stdin=descriptor,
-            stdout=subprocess.PIPE,
-            # A parser's complaints may quote an essay.
-            stderr=subprocess.DEVNULL,
-            # The settings hold passwords, and NumPy's threads would use up the address space.
-            env={k: v for k, v in os.environ.items() if not k.startswith(PREFIX)}
-            | {"OPENBLAS_NUM_THREADS": "1"},
-            timeout=seconds,
-            check=False,
-        )
-        last_line = child.stdout[child.stdout.rfind(b"\n", 0, -1) + 1 :]
-        return msgspec.json.decode(last_line, type=Answer | tuple[int, str])
-    except (subprocess.TimeoutExpired, msgspec.DecodeError):
-        return None
+    output.seek(0)
+    output.truncate()
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", uploads_reader.__name__, msgspec.json.encode(job).decode()],
+        stdin=descriptor,
+        stdout=output.fileno(),
+        # A parser's complaints may quote an essay.
+        stderr=subprocess.DEVNULL,
+        # The settings hold passwords, and NumPy's threads would use up the address space.
+        env={k: v for k, v in os.environ.items() if not k.startswith(PREFIX)}
+        | {"OPENBLAS_NUM_THREADS": "1"},
+    ) as child:
+        try:
+            while child.poll() is None and time.monotonic() < deadline:
+                stop_if_abandoned()
+                time.sleep(0.01)
+        finally:
+            child.kill()
+    return child.returncode == 0

@@ -1,9 +1,13 @@
 """Sending the ledger's pending webhooks, signed to the Standard Webhooks specification."""
 
+import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from typing import Any
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 import httpx2
 import msgspec
@@ -16,14 +20,28 @@ from redraft_jobs.batches import moment
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import surviving
 from redraft_jobs.tables import Now, deliveries, tenants
+from redraft_jobs.tenants import end_webhook
 
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 20
 # The wait after each failed attempt: about three days in all.
 RETRY_SECONDS = (1, 5, 15, 60, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400)
+# Each wait is longer by up to this share, so that what failed together does not return together.
+_JITTER = 0.25
 # How long an attempt is one gateway's own. If that gateway dies, another then repeats it.
 _LEASE_SECONDS = 2.5 * TIMEOUT_SECONDS
 
 logger = structlog.get_logger(__name__)
+
+
+_IS_DUE = (deliveries.c.due_at <= Now()) & (
+    sa.func.coalesce(tenants.c.webhook_paused_until, 0) <= Now()
+)
+
+
+class _Refusal(NamedTuple):
+    cause: str
+    is_gone: bool = False
+    retry_after: float = 0
 
 
 class WebhookSender:
@@ -36,7 +54,7 @@ class WebhookSender:
         self._closed = threading.Event()
 
     def send_due_webhooks(self) -> None:
-        due = sa.select(deliveries.c.tenant).where(deliveries.c.due_at <= Now()).distinct()
+        due = sa.select(deliveries.c.tenant).join(tenants).where(_IS_DUE).distinct()
         with self._ledger.read() as db:
             waiting = set(db.scalars(due))
         for tenant in waiting - self._sending:
@@ -58,7 +76,7 @@ class WebhookSender:
             sa.select(deliveries, tenants.c.webhook_url, tenants.c.webhook_secret)
             .join(tenants)
             .where(tenants.c.name == tenant, tenants.c.webhook_url.is_not(None))
-            .where(deliveries.c.due_at <= Now())
+            .where(_IS_DUE)
             .order_by(deliveries.c.due_at)
         )
         with self._ledger.write() as db:
@@ -68,23 +86,35 @@ class WebhookSender:
                 db.execute(taken.values(due_at=Now() + _LEASE_SECONDS))
         return delivery
 
-    def _settle(self, delivery: Any, failure: str | None) -> None:
+    def _settle(self, delivery: Any, refusal: _Refusal | None) -> None:
         log = logger.bind(batch_id=delivery.batch_id, attempt=delivery.attempts + 1)
         with self._ledger.write() as db:
-            if failure and delivery.attempts < len(RETRY_SECONDS):
-                later = Now() + RETRY_SECONDS[delivery.attempts]
+            if refusal:
+                _heed(db, delivery, refusal)
+            if refusal and delivery.attempts < len(RETRY_SECONDS):
+                wait = max(RETRY_SECONDS[delivery.attempts], refusal.retry_after)
+                later = Now() + wait * random.uniform(1, 1 + _JITTER)
                 again = deliveries.update().filter_by(id=delivery.id)
                 db.execute(again.values(attempts=delivery.attempts + 1, due_at=later))
-                log.warning("webhook_failed", cause=failure)
+                log.warning("webhook_failed", cause=refusal.cause)
                 return
             db.execute(deliveries.delete().filter_by(id=delivery.id))
-        if failure:
-            log.error("webhook_abandoned", cause=failure)
+        if refusal:
+            log.error("webhook_abandoned", cause=refusal.cause)
         else:
             log.info("webhook_delivered")
 
 
-def _post(http: httpx2.Client, delivery: Any) -> str | None:
+def _heed(db: sa.Connection, delivery: Any, refusal: _Refusal) -> None:
+    """What an endpoint asks holds for all its webhooks, unless the operator has set another."""
+    same = tenants.update().filter_by(name=delivery.tenant, webhook_secret=delivery.webhook_secret)
+    paused = same.values(webhook_paused_until=Now() + refusal.retry_after)
+    if db.execute(paused).rowcount and refusal.is_gone:
+        end_webhook(db, delivery.tenant)
+        logger.error("webhook_endpoint_gone", tenant=delivery.tenant)
+
+
+def _post(http: httpx2.Client, delivery: Any) -> _Refusal | None:
     """Why the attempt failed, if it did. Redirects are not followed and the reply is not read."""
     event = Event(delivery.event, moment(delivery.created_at), EventData(delivery.batch_id))
     body = msgspec.json.encode(event).decode()
@@ -97,6 +127,24 @@ def _post(http: httpx2.Client, delivery: Any) -> str | None:
     }
     try:
         with http.stream("POST", delivery.webhook_url, content=body, headers=headers) as reply:
-            return None if reply.is_success else f"HTTP {reply.status_code}"
+            if reply.is_success:
+                return None
+            asked = _retry_after(reply.headers.get("retry-after", ""))
+            return _Refusal(
+                f"HTTP {reply.status_code}", reply.status_code == HTTPStatus.GONE, asked
+            )
     except httpx2.HTTPError as error:
-        return type(error).__name__
+        return _Refusal(type(error).__name__)
+
+
+def _retry_after(header: str) -> float:
+    """The header holds seconds or a date. No endpoint puts us off past the longest of our waits."""
+    try:
+        if header.isdecimal():
+            seconds = float(header)
+        else:
+            when = parsedate_to_datetime(header)
+            seconds = when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0
+    return min(max(seconds, 0), RETRY_SECONDS[-1])

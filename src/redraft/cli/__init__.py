@@ -16,6 +16,7 @@ COMMANDS = (
     "gateway",
     "worker",
     "keys",
+    "ledger",
     "labels",
     "train",
     "evaluate",

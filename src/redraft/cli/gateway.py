@@ -26,9 +26,11 @@ def listening_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def gateway(host: str, port: int, grpc_port: int) -> None:
     """Run the REST and gRPC API of a deployment, without workers."""
     with needs_extra("serve"):
+        from redraft_gateway.process import tune_process
         from redraft_gateway.server import GatewayServer
         from redraft_jobs.logs import start_process
 
+    tune_process()
     with closing(GatewayServer(start_process(), host, port, grpc_port)) as server:
         server.stop_on_signals()
         server.run()

@@ -1,13 +1,8 @@
 """`redraft keys`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
-from redraft_core.extras import needs_extra
-
-if TYPE_CHECKING:
-    from redraft_jobs.ledger import Ledger
+from redraft.cli.ledger import open_ledger
 
 
 @click.group()
@@ -15,21 +10,11 @@ def keys() -> None:
     """Manage tenants' API keys and webhooks, before or while the service runs."""
 
 
-def _ledger() -> "Ledger":
-    with needs_extra("serve"):
-        from redraft_jobs.ledger import Ledger
-        from redraft_jobs.settings import load_settings
-
-    ledger = Ledger.open(load_settings())
-    click.get_current_context().call_on_close(ledger.close)
-    return ledger
-
-
 @keys.command()
 @click.argument("tenant")
 def create(tenant: str) -> None:
     """Print a new key for TENANT, and add the tenant if it is new."""
-    ledger = _ledger()
+    ledger = open_ledger()
     from redraft_jobs.tenants import create_key
 
     click.echo(create_key(ledger, tenant))
@@ -38,7 +23,7 @@ def create(tenant: str) -> None:
 @keys.command("list")
 def list_() -> None:
     """Print each key's id, tenant, date and state."""
-    ledger = _ledger()
+    ledger = open_ledger()
     from redraft_jobs.batches import moment
     from redraft_jobs.tenants import list_keys
 
@@ -51,7 +36,7 @@ def list_() -> None:
 @click.argument("key")
 def revoke(key: str) -> None:
     """End a key at once. KEY is the key itself or its id."""
-    ledger = _ledger()
+    ledger = open_ledger()
     from redraft_jobs.tenants import revoke_key
 
     revoke_key(ledger, key)
@@ -65,7 +50,7 @@ def webhook(tenant: str, url: str | None, remove: bool) -> None:
     """Tell URL whenever a batch of TENANT ends, and print the new signing secret."""
     if bool(url) == remove:
         raise click.UsageError("Give either a URL or --remove.")
-    ledger = _ledger()
+    ledger = open_ledger()
     from redraft_jobs.tenants import remove_webhook, set_webhook
 
     if url:

@@ -1,5 +1,6 @@
 """`redraft serve`."""
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -32,12 +33,16 @@ MOST_DEFAULT_WORKERS = 8
 def serve(host: str, port: int, grpc_port: int, workers: int | None) -> None:
     """Run the gateway and all three stages on this machine, with no set-up."""
     with needs_extra("serve"):
+        from redraft_gateway.process import tune_process
         from redraft_gateway.server import GatewayServer
         from redraft_jobs.logs import start_process
         from redraft_jobs.supervisor import Supervisor
     from redraft.parallel import usable_cores
 
+    tune_process()
     settings = start_process()
+    # A worker with a broker must be told where the ledger is.
+    os.environ["REDRAFT_DATA_DIR"] = str(settings.data_dir)
     crew = plan_workers(workers or min(usable_cores(), MOST_DEFAULT_WORKERS), settings.device)
     with (
         closing(GatewayServer(settings, host, port, grpc_port)) as server,

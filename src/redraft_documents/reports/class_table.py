@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Failure, Outcome
-from redraft_documents.origin import Origin, failure_status
+from redraft_documents.origin import Origin, failure_status, is_erased
 from redraft_documents.reports.changes import largest_content_changes, sentences
 from redraft_documents.reports.feedback import Rule, feedback
 from redraft_documents.reports.wording import depth
@@ -35,7 +35,9 @@ def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
         # A spreadsheet would read "1-2" as a date.
         "drafts": " to ".join(map(str, origin.drafts)),
     }
-    if isinstance(outcome, Failure):
+    if is_erased(outcome):
+        cells |= {"student": "", "status": "erased"}
+    elif isinstance(outcome, Failure):
         cells |= {"status": failure_status(outcome), "error": outcome.error.message}
     else:
         summary = outcome.summary

@@ -85,11 +85,57 @@ class PairRef(_message.Message):
     pair_id: str
     def __init__(self, batch_id: _Optional[str] = ..., pair_id: _Optional[str] = ...) -> None: ...
 
+class PositionRef(_message.Message):
+    __slots__ = ("batch_id", "position")
+    BATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    batch_id: str
+    position: int
+    def __init__(self, batch_id: _Optional[str] = ..., position: _Optional[int] = ...) -> None: ...
+
 class StudentRef(_message.Message):
     __slots__ = ("student_id",)
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     def __init__(self, student_id: _Optional[str] = ...) -> None: ...
+
+class FindPairsRequest(_message.Message):
+    __slots__ = ("name", "cursor")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    cursor: str
+    def __init__(self, name: _Optional[str] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class Match(_message.Message):
+    __slots__ = ("batch_id", "position", "id", "student", "student_id", "opening", "title", "created_at", "metadata_json")
+    BATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    OPENING_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    batch_id: str
+    position: int
+    id: str
+    student: str
+    student_id: str
+    opening: str
+    title: str
+    created_at: str
+    metadata_json: str
+    def __init__(self, batch_id: _Optional[str] = ..., position: _Optional[int] = ..., id: _Optional[str] = ..., student: _Optional[str] = ..., student_id: _Optional[str] = ..., opening: _Optional[str] = ..., title: _Optional[str] = ..., created_at: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+
+class MatchPage(_message.Message):
+    __slots__ = ("pairs", "next_cursor")
+    PAIRS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_CURSOR_FIELD_NUMBER: _ClassVar[int]
+    pairs: _containers.RepeatedCompositeFieldContainer[Match]
+    next_cursor: str
+    def __init__(self, pairs: _Optional[_Iterable[_Union[Match, _Mapping]]] = ..., next_cursor: _Optional[str] = ...) -> None: ...
 
 class Erased(_message.Message):
     __slots__ = ("erased",)

@@ -77,10 +77,20 @@ class RedraftStub:
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.PairRef.SerializeToString,
                 response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.FromString,
                 _registered_method=True)
+        self.ErasePosition = channel.unary_unary(
+                '/redraft.v1.Redraft/ErasePosition',
+                request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.SerializeToString,
+                response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.FromString,
+                _registered_method=True)
         self.EraseStudent = channel.unary_unary(
                 '/redraft.v1.Redraft/EraseStudent',
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.StudentRef.SerializeToString,
                 response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.FromString,
+                _registered_method=True)
+        self.FindPairs = channel.unary_unary(
+                '/redraft.v1.Redraft/FindPairs',
+                request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.FindPairsRequest.SerializeToString,
+                response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.MatchPage.FromString,
                 _registered_method=True)
 
 
@@ -142,8 +152,21 @@ class RedraftServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ErasePosition(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def EraseStudent(self, request, context):
         """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindPairs(self, request, context):
+        """A student's pairs by name, to choose which to erase. Newest batch first.
+        """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
@@ -191,10 +214,20 @@ def add_RedraftServicer_to_server(servicer, server):
                     request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.PairRef.FromString,
                     response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.SerializeToString,
             ),
+            'ErasePosition': grpc.unary_unary_rpc_method_handler(
+                    servicer.ErasePosition,
+                    request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.FromString,
+                    response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.SerializeToString,
+            ),
             'EraseStudent': grpc.unary_unary_rpc_method_handler(
                     servicer.EraseStudent,
                     request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.StudentRef.FromString,
                     response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.Erased.SerializeToString,
+            ),
+            'FindPairs': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindPairs,
+                    request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.FindPairsRequest.FromString,
+                    response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.MatchPage.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -426,6 +459,33 @@ class Redraft:
             _registered_method=True)
 
     @staticmethod
+    def ErasePosition(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/redraft.v1.Redraft/ErasePosition',
+            redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.SerializeToString,
+            redraft__proto_dot_v1_dot_gateway__pb2.Erased.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def EraseStudent(request,
             target,
             options=(),
@@ -442,6 +502,33 @@ class Redraft:
             '/redraft.v1.Redraft/EraseStudent',
             redraft__proto_dot_v1_dot_gateway__pb2.StudentRef.SerializeToString,
             redraft__proto_dot_v1_dot_gateway__pb2.Erased.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindPairs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/redraft.v1.Redraft/FindPairs',
+            redraft__proto_dot_v1_dot_gateway__pb2.FindPairsRequest.SerializeToString,
+            redraft__proto_dot_v1_dot_gateway__pb2.MatchPage.FromString,
             options,
             channel_credentials,
             insecure,

@@ -14,14 +14,16 @@ class StageItem(_message.Message):
     def __init__(self, failed: _Optional[bool] = ..., packed: _Optional[bytes] = ...) -> None: ...
 
 class StageRequest(_message.Message):
-    __slots__ = ("edition", "item", "run_on")
+    __slots__ = ("edition", "item", "run_on", "tenant")
     EDITION_FIELD_NUMBER: _ClassVar[int]
     ITEM_FIELD_NUMBER: _ClassVar[int]
     RUN_ON_FIELD_NUMBER: _ClassVar[int]
+    TENANT_FIELD_NUMBER: _ClassVar[int]
     edition: str
     item: StageItem
     run_on: bool
-    def __init__(self, edition: _Optional[str] = ..., item: _Optional[_Union[StageItem, _Mapping]] = ..., run_on: _Optional[bool] = ...) -> None: ...
+    tenant: str
+    def __init__(self, edition: _Optional[str] = ..., item: _Optional[_Union[StageItem, _Mapping]] = ..., run_on: _Optional[bool] = ..., tenant: _Optional[str] = ...) -> None: ...
 
 class StageReply(_message.Message):
     __slots__ = ("item", "stages_run")

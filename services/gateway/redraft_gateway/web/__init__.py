@@ -1,6 +1,5 @@
 """What a teacher uses without a terminal: the web page, uploads and reports."""
 
-import anyio
 from fastapi import FastAPI
 
 from redraft_gateway import uploads
@@ -8,6 +7,5 @@ from redraft_gateway.web import page, reports
 
 
 def mount(app: FastAPI) -> None:
-    app.state.upload_readers = anyio.CapacityLimiter(uploads.READERS_AT_ONCE)
     for router in (uploads.router, reports.router, page.router):
         app.include_router(router)

@@ -27,12 +27,12 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-def home() -> Response:
-    return static("index.html")
+async def home() -> Response:
+    return await static("index.html")
 
 
 @router.get("/static/{name}")
-def static(name: str) -> Response:
+async def static(name: str) -> Response:
     if name not in _FILES:
         raise HTTPException(404)
     path = _FILES[name]

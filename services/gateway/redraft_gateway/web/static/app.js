@@ -1,21 +1,22 @@
 // Signing in, the first view, and which view an address stands for.
 
-import { call, json, session } from "./api.js";
+import { call, json, newIdempotencyKey, posting, session, signOut, takeSignOutReason } from "./api.js";
+import { clearSearch } from "./erasing.js";
 import { showPairing } from "./pairing.js";
 import { showReport } from "./report.js";
-import { $, counted, element, guarded, show } from "./view.js";
+import { $, complain, counted, element, guarded, show, when } from "./view.js";
 
 const REPORT_ROUTE = /^#(\w+)\/((?:students\/)?[\w-]+\.html)(?:~(\w+))?$/;
 const PASTED = "Pasted drafts";
 let olderCursor = null;
+let pasteKey = newIdempotencyKey();
 
 const firstPage = (batch) =>
-  `#${batch.id}/${batch.metadata?.title === PASTED ? "students/001-pasted-drafts.html" : "index.html"}`;
+  `#${batch.id}/${batch.metadata?.title === PASTED ? "students/001.html" : "index.html"}`;
 
 function batchRow(batch) {
   const title = String(batch.metadata?.title ?? "Class report");
-  const when = new Date(batch.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const facts = [when, counted(batch.counts.total, "pair")];
+  const facts = [when(batch.created_at), counted(batch.counts.total, "pair")];
   if (batch.status !== "completed") facts.push(batch.status);
   if (batch.expires_at) facts.push(`kept until ${new Date(batch.expires_at).toLocaleDateString([], { dateStyle: "medium" })}`);
   const link = element("a", { href: firstPage(batch) }, title);
@@ -35,7 +36,8 @@ async function listBatches(cursor) {
   const page = await json(`batches?${new URLSearchParams({ limit: 10, ...(cursor && { cursor }) })}`);
   if (!cursor) $("#earlier ul").replaceChildren();
   $("#earlier ul").append(...page.batches.map(batchRow));
-  $("#earlier").hidden = !$("#earlier li");
+  if (!cursor) clearSearch();
+  $("#earlier").hidden = $("#forget").hidden = !$("#earlier li");
   olderCursor = page.next_cursor;
   $("#older").hidden = !olderCursor;
 }
@@ -58,19 +60,16 @@ $("#sign-in form").addEventListener(
   }),
 );
 
-$("#sign-out").addEventListener("click", () => {
-  session.key = null;
-  // Loading afresh leaves no essay or name behind for the next person at this computer.
-  location.replace(location.pathname);
-});
+$("#sign-out").addEventListener("click", () => signOut());
+
+$("#paste").addEventListener("input", () => (pasteKey = newIdempotencyKey()));
 
 $("#paste").addEventListener(
   "submit",
   guarded(async () => {
     const pair = { id: PASTED, ...Object.fromEntries(new FormData($("#paste"))) };
-    const body = JSON.stringify({ pairs: [pair], metadata: { title: PASTED } });
-    const headers = { "Content-Type": "application/json" };
-    const batch = await json("batches", { method: "POST", headers, body });
+    const body = { pairs: [pair], metadata: { title: PASTED } };
+    const batch = await json("batches", posting(body, { "Idempotency-Key": pasteKey }));
     $("#paste").reset();
     location.hash = firstPage(batch);
   }),
@@ -78,4 +77,6 @@ $("#paste").addEventListener(
 
 $("#older").addEventListener("click", guarded(() => listBatches(olderCursor)));
 addEventListener("hashchange", guarded(route));
+const reason = takeSignOutReason();
 guarded(route)();
+if (reason) complain(reason);

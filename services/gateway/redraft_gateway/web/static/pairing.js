@@ -1,6 +1,6 @@
 // Choosing files, checking how they pair, and correcting that.
 
-import { json } from "./api.js";
+import { json, newIdempotencyKey } from "./api.js";
 import { $, counted, element, guarded, show } from "./view.js";
 
 const MOST_DRAFTS = 9;
@@ -8,6 +8,8 @@ let drafts = [];
 // The teacher's own choices, sent as a mapping file: a student and one file name for each draft.
 let corrections = [];
 let preview = null;
+// One for each pairing that the teacher has checked, however often she sends it.
+let idempotencyKey = null;
 
 function addDrop() {
   const input = element("input", { type: "file", multiple: true });
@@ -50,6 +52,7 @@ function form(rows) {
 async function check(rows) {
   preview = await json("uploads/preview", { method: "POST", body: form(rows) });
   corrections = rows;
+  idempotencyKey = newIdempotencyKey();
 }
 
 function picker(student, index) {
@@ -142,7 +145,11 @@ $("#confirm").addEventListener(
   "submit",
   guarded(async () => {
     const query = new URLSearchParams({ title: $("#title").value });
-    const batch = await json(`uploads?${query}`, { method: "POST", body: form(corrections) });
+    const request = { method: "POST", headers: { "Idempotency-Key": idempotencyKey }, body: form(corrections) };
+    const batch = await json(`uploads?${query}`, request).catch((error) => {
+      if (error.code !== "idempotency_key_reused") throw error;
+      throw new Error("This report was already made, under the name that you first gave. It is in “Your reports”.");
+    });
     preview = null;
     $("#confirm").reset();
     clearDrops();

@@ -1,10 +1,12 @@
 // Building and showing the page's views. Text only ever goes in as text nodes.
 
-import { session } from "./api.js";
+import { signOut } from "./api.js";
 
 export const $ = (selector) => document.querySelector(selector);
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -21,6 +23,10 @@ export function show(id) {
   if (wasHidden) $(`#${id} h1`)?.focus();
 }
 
+export function complain(message) {
+  Object.assign($("#problem"), { textContent: message, hidden: false });
+}
+
 // Wraps a handler: its button rests while it works, and a failure shows on the page.
 export function guarded(handler) {
   return async (event) => {
@@ -31,12 +37,8 @@ export function guarded(handler) {
     try {
       await handler(event);
     } catch (error) {
-      if (error.status === 401) {
-        session.key = null;
-        error.message = "That key is not valid. Check it, or ask for a new one.";
-        show("sign-in");
-      }
-      Object.assign($("#problem"), { textContent: error.message, hidden: false });
+      if (error.status === 401) signOut("That key is not valid. Check it, or ask for a new one.");
+      else complain(error.message);
     } finally {
       if (button) button.disabled = false;
     }

@@ -1,0 +1,64 @@
+"""Between gRPC's messages and our records."""
+
+from typing import Any
+
+import msgspec
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from redraft_core.errors import InputError
+from redraft_core.records import Failure, Pair
+from redraft_gateway.bodies import parse_metadata
+from redraft_gateway.service import Contents, outcomes
+from redraft_proto.v1 import gateway_pb2, records_pb2
+
+
+def decode(kind: Any, content: bytes) -> Any:
+    try:
+        message = kind.FromString(content)
+    except DecodeError:
+        raise InputError("invalid_request", f"The message is no {kind.DESCRIPTOR.name}.") from None
+    _refuse_unknown_fields(message, "")
+    return message
+
+
+def pair(message: records_pb2.Pair, where: str = "") -> Pair:
+    _refuse_unknown_fields(message, where)
+    student_id = message.student_id if message.HasField("student_id") else None
+    return Pair(message.id, message.old, message.new, student_id, _metadata(message, where))
+
+
+def batch(request: gateway_pb2.SubmitBatchRequest) -> Contents:
+    pairs = (pair(each, f"pairs[{at}].") for at, each in enumerate(request.pairs))
+    return pairs, _metadata(request, "")
+
+
+def fields(struct: msgspec.Struct) -> dict[str, Any]:
+    """A record, a batch or a match as the arguments of its message."""
+    named = msgspec.to_builtins(struct)
+    if (metadata := named.pop("metadata", None)) is not None:
+        named["metadata_json"] = msgspec.json.encode(metadata).decode()
+    return named
+
+
+def encode(kind: Any, struct: msgspec.Struct) -> bytes:
+    return kind(**fields(struct)).SerializeToString()
+
+
+def encode_outcomes(records: list[bytes]) -> list[bytes]:
+    kinds: list[dict[str, Any]] = [
+        {"failure" if isinstance(outcome, Failure) else "result": fields(outcome)}
+        for outcome in outcomes(records)
+    ]
+    return [records_pb2.Outcome(**kind).SerializeToString() for kind in kinds]
+
+
+def _metadata(message: Any, where: str) -> dict[str, Any] | None:
+    content = message.metadata_json.strip().encode() or b"null"
+    return parse_metadata(content, where + "metadata_json")
+
+
+def _refuse_unknown_fields(message: Any, where: str) -> None:
+    unknown: Any = UnknownFieldSet(message)
+    if len(unknown):
+        raise InputError("invalid_request", f"Unknown field {where}{unknown[0].field_number}.")
