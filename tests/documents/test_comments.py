@@ -96,9 +96,13 @@ def test_google_docs_html():
     assert marked("a.html", page) == "Buses are late.[|Says who?\n\nCite it.][|Done.] We wait."
 
 
+def test_a_link_that_opens_no_note_takes_nothing_away():
+    assert marked("a.html", '<div>We wait. <a href="#cmnt_ref1">Up</a></div>') == "We wait. Up"
+
+
 def test_google_docs_text():
     text = (
-        "\ufeffBuses are late[a][b].[1] “[a]ll wait,” we say.\r\n\r\n________________\r\n\r\n"
+        "\ufeffBuses are late[a][b].[1] “[a]ll wait,” we say.\r\n\r\n________________ \r\n\r\n"
         "[1] A source.\r\n[a]Says who?\r\nCite it.\r\n[b]Done."
     )
     expected = "Buses are late[|Says who?\nCite it.][|Done.]. “[a]ll wait,” we say."

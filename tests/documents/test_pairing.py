@@ -242,6 +242,16 @@ def test_the_only_folder_of_a_draft_is_still_a_students():
     assert outcomes(first, {"Ana/c.txt": "A2."}) == {"Ana": ("A1.", "A2."), "Ben": "missing_draft"}
 
 
+@pytest.mark.parametrize("folder", ["{}", "class/{}/Version 1"])
+def test_a_students_folder_may_hold_anything(folder):
+    files = {"Ana": ["buses.txt", "chart.png"], "Ben": ["cats.txt", "outline.txt"]}
+    drafts = [
+        {f"{folder.format(who)}/{file}": f"{file} {d}" for who in files for file in files[who]}
+        for d in (1, 2)
+    ]
+    assert outcomes(*drafts) == {"Ana": ("buses.txt 1", "buses.txt 2"), "Ben": "ambiguous_file"}
+
+
 def test_a_folder_of_several_students_is_no_student():
     drafts = [
         {

@@ -42,6 +42,14 @@ def test_a_line_that_only_looks_like_an_item_keeps_its_opening(opening):
     assert paragraphs(lines(first, opening)) == [f"{first} {opening}"]
 
 
+def test_a_citation_that_wraps_to_the_start_of_a_line_is_kept():
+    assert paragraphs(lines(FULL, "(3) Many agree.")) == [f"{FULL} (3) Many agree."]
+
+
+def test_a_lone_row_at_the_foot_of_the_text_is_kept():
+    assert paragraphs(lines(FULL) + lines("Bus 12: 40 riders", top=80))[1] == "Bus 12: 40 riders"
+
+
 def test_a_name_that_opens_a_paragraph_keeps_its_initial():
     assert paragraphs(lines(FULL, "It is.", "J. Lee agrees."))[-1] == "J. Lee agrees."
 

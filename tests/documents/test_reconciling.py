@@ -62,6 +62,13 @@ def test_what_no_dictionary_can_mend_the_other_draft_does(names, warned):
     assert codes(new) == warned
 
 
+def test_the_other_draft_overwrites_no_real_edit():
+    old, new = "The fit team is better off.", "He it team is beter of."
+    assert (
+        reconciled(Document(old), read_document("a.pdf", misnamed(new, {"ti": "O"})))[1].text == new
+    )
+
+
 def test_whole_texts_and_students_own_slips_are_left_alone():
     slips = "Im geting a leter from McDonald's re-do of an iPhone,me and he´s naïve. Mp3s are h0t."
     for text in (slips, *(pair.old for pair in many_topics())):
@@ -112,4 +119,5 @@ def test_a_new_item_is_one_change_and_equal_lists_keep_their_numbers(tmp_path):
 
 def test_numbers_and_initials_in_prose_are_no_markers():
     text = "J. Lee says so on p. 1. It is true up to grade\n9. Then we walk\n- or so I hear."
+    text += " (2) Lee agrees. (3) So do I.\n§ 504 says so."
     assert reconciled(Document("Other words."), Document(text))[1].text == text

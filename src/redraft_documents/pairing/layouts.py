@@ -135,6 +135,9 @@ def _teams(entries: Sequence[Entry]) -> Recognised:
     assignments = Counter(
         name for name, _ in {(each["name"], each["assignment"]) for _, each in matches}
     )
+    if len(assignments) == 1 < assignments.total() and "Submitted files" not in matches[0][0].name:
+        # As in class/Ana/Version 1 and class/Ben/Version 1: those are no assignments.
+        return found
     for entry, match in matches:
         name = match["name"]
         # Versions are counted within an assignment.

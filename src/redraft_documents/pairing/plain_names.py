@@ -177,8 +177,9 @@ def _sections(paths: list[_Paths], stems: _Stems) -> set[PurePosixPath]:
     for index, draft in enumerate(paths):
         for path in draft:
             home = _folded(path).parent
-            if extension(path.name) in READABLE:
-                documents[index, home].add(path.stem.casefold())
+            if extension(path.name) not in READABLE:
+                continue
+            documents[index, home].add(path.stem.casefold())
             if not stems.is_generic(index, path):
                 homes[stems.name(index, path).casefold()].append((index, home))
     found = {
@@ -191,7 +192,10 @@ def _sections(paths: list[_Paths], stems: _Stems) -> set[PurePosixPath]:
             own = {home for _, home in places}
             students.update(own)
             found |= own if PurePosixPath() in own else set()
-    found |= {home for home, count in students.items() if count > 1}
+    # One student may keep two files under the same names, but most will not.
+    shared = {home for home, count in students.items() if count > 1}
+    if 2 * len(shared) > len({home for _, home in documents} - found):
+        found |= shared
     folders = {folder for _, home in documents for folder in (home, *home.parents)}
     found |= {folder for folder in folders if _SECTION.fullmatch(folder.name)}
     return {folder for home in found for folder in (home, *home.parents)}

@@ -11,10 +11,10 @@ _COMMENT = re.compile(r"^\[([a-z]{1,2})\]", re.MULTILINE)
 # A bracketed letter that opens a word is a quotation's: `“[a]ll of us”`.
 _COMMENT_MARK = re.compile(r"(?<=[^\s\"“‘(])\[([a-z]{1,2})\]|\[([a-z]{1,2})\](?![a-z])")
 # A student's own numbered sources have no rule above them.
-_FOOTNOTES = re.compile(r"^_{8,}\n+(?=\[1\])", re.MULTILINE)
+_FOOTNOTES = re.compile(r"^_{8,}\s+^(?=\[1\])", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[(\d+)\]", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[(\d+)\]")
-_PAGE_BREAK = re.compile(r"^_{16}$", re.MULTILINE)
+_PAGE_BREAK = re.compile(r"^_{16} *$", re.MULTILINE)
 
 
 def without_notes(document: Document) -> Document:

@@ -84,7 +84,7 @@ def _take_notes(root: Element) -> dict[str, Comment]:
     for link in list(root.iter("a")):
         back = _LINK_BACK.fullmatch(link.get("href", ""))
         note = next(link.iterancestors("p", "div", "li"), None) if back else None
-        if not back or note is None:
+        if not (back and note is not None and _text(note).startswith(_text(link))):
             continue
         # A note of several paragraphs has a division to itself, which it opens.
         if _has_division(note):
@@ -96,9 +96,13 @@ def _take_notes(root: Element) -> dict[str, Comment]:
     return comments
 
 
+def _text(element: Element) -> str:
+    return "".join(element.itertext()).strip()
+
+
 def _has_division(note: Element) -> bool:
     parent = note.getparent()
-    if parent.tag != "div" or parent[0] is not note:
+    if parent is None or parent.tag != "div" or parent[0] is not note:
         return False
     return sum(bool(_LINK_BACK.fullmatch(a.get("href", ""))) for a in parent.iter("a")) == 1
 

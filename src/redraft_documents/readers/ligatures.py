@@ -59,9 +59,11 @@ def mend_ligatures(document: Document, name: str) -> Document:
     elif not mended:
         document = _with_vanished(document, lacking, name)
     if mended:
-        return document.having_lost(lacking, rf"(?<=\w)\S|[^a-z]?|{_ANY_LIGATURE}")
-    # Few texts have no `ti`.
-    return document.having_lost(lacking, "[^a-z]?") if "ti" in lacking else document
+        document = document.having_lost(lacking, rf"(?<=\w)\S?|[^\sA-Za-z]|{_ANY_LIGATURE}")
+    # Few texts have no `ti`. At a word's start the others would match real words: `The` and `He`.
+    if "ti" in lacking:
+        document = document.having_lost(lacking, r"(?<=\w)[^a-z]").having_lost(["ti"], "[^a-z]?")
+    return document
 
 
 def _misnamed(
@@ -150,7 +152,7 @@ def _likeliest(spellings: Iterable[str]) -> str | None:
 def _with_unknown(word: str, lacking: list[str]) -> str:
     """Every unnamed character looks alike, so each word is mended by itself."""
     count = word.count(UNKNOWN)
-    if not 0 < count <= 3 or count == len(word):
+    if not 0 < count <= 2 or count == len(word):
         return word
     template = word.replace(UNKNOWN, "{}")
     for ligatures in (lacking, LIGATURES):

@@ -11,6 +11,8 @@ from redraft_documents.readers.pdf_lines import Line, Page
 from redraft_documents.readers.pdf_reflow import usual_pitch
 
 _INCH = 72
+# With the usual margins of an inch, no line of the essay is nearer to the edge.
+_MARGIN = 0.95 * _INCH
 _EDGE_LINES = 3
 _COUNTER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 _NUMBERED = re.compile(r"(.{0,60}?[\s|])??[-–]?(\d{1,3})[-–]?(?: ?(?:of|/) ?\d{1,3}| [-–])?")
@@ -95,16 +97,13 @@ class _Layout:
         """Lines that look like a head or foot, if they also stand apart from the essay."""
         count = 0
         for place, (line, room) in enumerate(zip(edge.lines, edge.rooms, strict=False), 1):
-            in_margin = edge.depth(line) < 0.95 * _INCH
+            in_margin = edge.depth(line) < _MARGIN
             is_apart = room > (1.15 if in_margin else 1.3) * self.pitch or (in_margin and not room)
             if self._is_repeated(line, edge.page) or self._is_print_stamp(line, edge):
                 count = place if is_apart or in_margin else count
             elif self._is_page_number(line, edge) or self._is_stray(line, edge, room):
-                count = (
-                    place
-                    if is_apart or _PAGE_WORD.fullmatch(_COUNTER.sub("", line.text))
-                    else count
-                )
+                is_bare = _PAGE_WORD.fullmatch(_COUNTER.sub("", line.text))
+                count = place if is_apart or is_bare else count
             else:
                 break
         return edge.lines[:count]
@@ -134,7 +133,7 @@ class _Layout:
         if edge.is_top:
             is_high = line.bottom > self.top_of_text + line.size and edge.depth(line) < 0.85 * _INCH
             return is_high and len(line.text) < 60
-        return edge.depth(line) < 1.2 * _INCH and room > 3 * self.pitch
+        return edge.depth(line) < _MARGIN and room > 3 * self.pitch
 
 
 def _drop_footnotes(page: Page, size: float) -> None:
