@@ -161,6 +161,7 @@ def test_a_wrong_mapping_is_refused(rows, cause):
         "{who}/Draft {d}.txt",
         "{who}_2025_10_essay.txt",
         "{who}/../x.txt",
+        "{who} 2025100{d}/essay.txt",
     ],
 )
 def test_plain_names_as_people_write_them(pattern):

@@ -50,6 +50,11 @@ def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
     paths = _without_shared_folders(drafts)
     stems = _Stems(paths)
     sections = _sections(paths, stems)
+    holders = Counter(
+        each
+        for draft in paths
+        for each in {folder for path in draft for folder in _folded(path).parents}
+    )
     folders: dict[str, set[PurePosixPath]] = defaultdict(set)
     for index, draft in enumerate(paths):
         for path in draft:
@@ -58,7 +63,11 @@ def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
     def submission(index: int, entry: Entry, path: PurePosixPath) -> Submission:
         own = next((each for each in path.parents[-2::-1] if _folded(each) not in sections), None)
         if own:
-            name = str(own.parent / (_unmarked(own.name) or own.name))
+            # A number that another draft has too is the student's, and no time stamp.
+            bare = _unmarked(own.name if holders[_folded(own)] > 1 else _STAMP.sub("", own.name))
+            name = str(
+                own.parent / (bare if telling_words(bare) else _unmarked(own.name) or own.name)
+            )
             return Submission(entry, name, name, str(_folded(own)), is_from_lms=False)
         name, is_generic = stems.name(index, path), stems.is_generic(index, path)
         lms_id = stems.unmarked(path)
