@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from redraft_core.records import Failure, Notice, Outcome, Pair, Result
+from redraft_core.records import Failure, Notice, Outcome, Pair
 
 Status = Literal["paired", "missing", "ambiguous", "unreadable", "failed"]
 
@@ -49,14 +49,6 @@ class Origin(msgspec.Struct, omit_defaults=True):
         if len(self.drafts) < 2:
             return "Earlier draft", "Later draft"
         return f"Draft {self.drafts[0]}", f"Draft {self.drafts[1]}"
-
-
-def with_file_warnings(outcome: Outcome) -> Outcome:
-    """Adds to a result's warnings those that travelled in its origin."""
-    if isinstance(outcome, Result):
-        carried = Origin.of(outcome).file_warnings
-        outcome.warnings += [each for each in carried if each not in outcome.warnings]
-    return outcome
 
 
 def failure_status(failure: Failure) -> Status:

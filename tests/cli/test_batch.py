@@ -43,6 +43,7 @@ def test_workers_change_nothing(redraft):
 
 def test_a_server_gives_the_same_results(redraft, tmp_path):
     Path("class/draft2/Sam Whitlock.txt").unlink()
+    Path("class/draft2/Maya Okafor.txt").rename("class/draft2/Untitled document.txt")
     with Site(data_dir=tmp_path / "data") as site:
         site.work(shared_pipeline().stages)
         remote = redraft(f"batch {CLASS} --server {site.url} -o b.jsonl", REDRAFT_API_KEY=site.key)

@@ -13,6 +13,7 @@ from redraft_core.limits import check_draft
 from redraft_core.net import Net
 from redraft_core.records import Pair
 from redraft_core.stage import StageName
+from redraft_documents.origin import Origin
 
 SCORER_FILE = "aligner.net"
 # Log-odds: of identical sentences, the most for any others, and the least worth passing on.
@@ -53,4 +54,5 @@ def align(scorer: Net, pair: Pair, old: list[Sentence], new: list[Sentence]) -> 
             if x > _FAINTEST or found.cosine[i, j] >= _ALIKE
         ]
     blocks = find_blocks(old, new, heaviest_chain(matches))
-    return Aligned(pair, old, new, blocks, matches, draft_notices(pair.old, pair.new))
+    warnings = draft_notices(pair.old, pair.new) + Origin.of(pair).file_warnings
+    return Aligned(pair, old, new, blocks, matches, warnings)

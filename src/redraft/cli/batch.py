@@ -18,7 +18,7 @@ from redraft.cli.output import (
     writing,
 )
 from redraft_core.records import Failure, Outcome, Pair
-from redraft_documents.origin import Origin, with_file_warnings
+from redraft_documents.origin import Origin
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.pairing.downloads import open_download
 from redraft_documents.pairing.listing import upload_warnings
@@ -127,7 +127,7 @@ def _analyse(
 
 
 def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:
-    for outcome in map(with_file_warnings, outcomes):
+    for outcome in outcomes:
         is_failure = isinstance(outcome, Failure)
         tally["failed" if is_failure else "analysed"] += 1
         for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:
