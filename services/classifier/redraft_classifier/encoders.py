@@ -1,37 +1,17 @@
 """The encoder behind one interface, on the device that `REDRAFT_DEVICE` names."""
 
-import os
-import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable
 
 import numpy as np
 
+from redraft_classifier.devices import chosen_gpu
+from redraft_classifier.encoded import Encoded, Encoder
+from redraft_classifier.gpu import open_gpu
 from redraft_classifier.packing import pack
 from redraft_classifier.tagging import Tagged
-from redraft_core.errors import SetupError
-from redraft_core.net import Floats
 from redraft_core.onnx_session import open_session
 
 _CPU_TOKENS = 256
-
-
-class Encoded(NamedTuple):
-    """A row for each sequence."""
-
-    pooled: Floats
-    logits: Floats
-
-    @classmethod
-    def join(cls, parts: Sequence["Encoded"]) -> "Encoded":
-        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-
-
-class Encoder(Protocol):
-    appetite: int
-
-    def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
-        """All the essays' sequences, in order. There is at least one."""
 
 
 class CpuEncoder:
@@ -61,11 +41,5 @@ class CpuEncoder:
 
 
 def open_encoder(graph: bytes, device: str | None = None) -> Encoder:
-    name = (device or os.environ.get("REDRAFT_DEVICE") or "cpu").strip().lower()
-    if name == "cpu":
-        return CpuEncoder(graph)
-    if gpu := re.fullmatch(r"cuda(?::(\d+))?", name):
-        from redraft_classifier.gpu import open_gpu
-
-        return open_gpu(graph, int(gpu[1] or 0))
-    raise SetupError("bad_setting", f"REDRAFT_DEVICE is {name!r}; it must be cpu, cuda or cuda:N.")
+    gpu = chosen_gpu(device)
+    return CpuEncoder(graph) if gpu is None else open_gpu(graph, gpu)

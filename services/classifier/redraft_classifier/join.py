@@ -1,6 +1,7 @@
-"""Joining three opinions of a revision's purpose: the encoder's, the cues' and the CRF's."""
+"""Joining several opinions of a revision's purpose."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -10,7 +11,10 @@ from redraft_classifier.changes import Changes
 from redraft_core.net import Floats, log_softmax, sigmoid
 from redraft_core.purposes import CATEGORY, FIVE, PURPOSES
 
-OPINIONS = ("encoder", "cues", "crf")
+Opinion = Literal["encoder", "cues", "crf", "roles"]
+# Log-probabilities, as revisions by purposes.
+Opinions = dict[Opinion, Floats]
+
 _SURFACE = np.array([CATEGORY[purpose] == "surface" for purpose in PURPOSES])
 _SAME_FIVE = 1.0 * np.array([[FIVE[a] == FIVE[b] for b in PURPOSES] for a in PURPOSES])
 _ORGANIZATION = PURPOSES.index("organization")
@@ -19,12 +23,14 @@ _ORGANIZATION = PURPOSES.index("organization")
 class Join(msgspec.Struct):
     """A list of two lists is for added or deleted sentences, then for edited ones."""
 
-    # The weight of each of `OPINIONS`.
+    # The weight of each of `opinions`.
     trust: list[list[float]]
     # Log-odds added to each purpose when choosing, so that rare ones are not always outvoted.
     leanings: list[float]
     # Slope and intercept from the choice's log-odds to those of its being right.
     calibration: list[list[float]]
+    # Format 1 does not name them.
+    opinions: tuple[Opinion, ...] = ("encoder", "cues", "crf")
 
 
 class Choices(NamedTuple):
@@ -32,15 +38,17 @@ class Choices(NamedTuple):
     confidence: Floats
 
 
-def opinions(changes: Changes, logits: Floats, cue_logits: Floats) -> Floats:
-    """Revisions by purposes by `OPINIONS`."""
-    encoder, cues = log_softmax(logits.astype(float)), log_softmax(cue_logits)
-    return np.stack([encoder, cues, np.log(changes.marginals + 1e-3)], axis=2)
+def opinions(changes: Changes, logits: Floats, cue_logits: Floats) -> Opinions:
+    return {
+        "encoder": log_softmax(logits.astype(float)),
+        "cues": log_softmax(cue_logits),
+        "crf": np.log(changes.marginals + 1e-3),
+    }
 
 
-def probabilities(trust: list[list[float]], changes: Changes, opinions: Floats) -> Floats:
+def probabilities(trust: list[list[float]], changes: Changes, opinions: Sequence[Floats]) -> Floats:
     weights = np.array(trust)[changes.edited.astype(int)]
-    logits = (opinions * weights[:, None, :]).sum(2)
+    logits = np.einsum("ro,orp->rp", weights, opinions)
     turns, settled = changes.turns[:, None], changes.settled[:, None]
     ruled_out = np.where(_SURFACE, turns == 1, turns == -1)
     ruled_out |= (settled >= 0) & (settled != np.arange(len(PURPOSES)))
@@ -65,8 +73,8 @@ def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
     return np.log(chosen / (1 - chosen))
 
 
-def choose(join: Join, changes: Changes, opinions: Floats) -> Choices:
-    found = probabilities(join.trust, changes, opinions)
+def choose(join: Join, changes: Changes, opinions: Opinions) -> Choices:
+    found = probabilities(join.trust, changes, [opinions[name] for name in join.opinions])
     picked = pick(join.leanings, found)
     slope, intercept = np.array(join.calibration)[changes.edited.astype(int)].T
     return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept))

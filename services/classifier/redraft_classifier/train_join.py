@@ -8,13 +8,13 @@ from scipy.optimize import minimize
 from sklearn.metrics import f1_score
 
 from redraft_classifier.changes import Changes
-from redraft_classifier.join import OPINIONS, Join, log_odds, pick, probabilities
+from redraft_classifier.join import Join, Opinions, log_odds, pick, probabilities
 from redraft_core.fitting import fit_logistic, fit_perceptrons
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import FIVE, PURPOSES, Purpose
 
 _COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
-_EVEN_TRUST = np.array([0.4, 0.4, 0.1])
+_FIRST_TRUST = {"encoder": 0.4, "cues": 0.4, "crf": 0.1, "roles": 0.4}
 
 
 def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, seed: int) -> Net:
@@ -25,36 +25,30 @@ def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, se
     return fit_perceptrons(rows, targets, weights, hidden=32, decay=1.5, epochs=30, seed=seed)
 
 
-def fit_join(
-    changes: Changes,
-    opinions: Floats,
-    gold: Sequence[Sequence[Purpose]],
-    heeded: Sequence[str] = OPINIONS,
-) -> Join:
+def fit_join(changes: Changes, opinions: Opinions, gold: Sequence[Sequence[Purpose]]) -> Join:
     """`gold` holds each revision's right purposes: none where it was aligned wrongly."""
     right = np.array([[purpose in purposes for purpose in PURPOSES] for purposes in gold])
-    trust = _fit_trust(changes, opinions, right, np.isin(OPINIONS, heeded))
-    found = probabilities(trust, changes, opinions)
+    trust = _fit_trust(changes, opinions, right)
+    found = probabilities(trust, changes, [*opinions.values()])
     leanings = _fit_leanings(found[right.any(1)], right[right.any(1)])
     picked = pick(leanings, found)
     odds, hits = log_odds(found, picked), right[np.arange(len(right)), picked]
     kinds = ~changes.edited, changes.edited & ~changes.moved
-    return Join(trust, leanings, [_calibrate(odds[kind], hits[kind]) for kind in kinds])
+    calibration = [_calibrate(odds[kind], hits[kind]) for kind in kinds]
+    return Join(trust, leanings, calibration, tuple(opinions))
 
 
-def _fit_trust(
-    changes: Changes, opinions: Floats, right: NDArray[np.bool_], heeded: NDArray[np.bool_]
-) -> list[list[float]]:
-    known = right.any(1) & (changes.turns == 0)
+def _fit_trust(changes: Changes, opinions: Opinions, right: NDArray[np.bool_]) -> list[list[float]]:
+    known = right.any(1) & (changes.turns == 0) & (changes.settled < 0)
 
     def as_trust(flat: Floats) -> list[list[float]]:
-        return (flat.reshape(2, -1) * heeded).tolist()
+        return flat.reshape(2, -1).tolist()
 
     def loss(flat: Floats) -> float:
-        likelihood = (probabilities(as_trust(flat), changes, opinions) * right).sum(1)
+        likelihood = (probabilities(as_trust(flat), changes, [*opinions.values()]) * right).sum(1)
         return -np.log(likelihood[known] + 1e-9).sum() + ((flat - start) ** 2).sum()
 
-    start = np.tile(_EVEN_TRUST, 2)
+    start = np.tile([_FIRST_TRUST[name] for name in opinions], 2)
     return as_trust(minimize(loss, start, bounds=[(0, 3)] * len(start)).x.round(4))
 
 

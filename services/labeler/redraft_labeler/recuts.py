@@ -93,7 +93,8 @@ def _keeps(lattice: Lattice, group: Group, shared: Counter[tuple[int, int]], sha
 def _around(recuts: list[Group], stretch: list[Group]) -> list[Group]:
     """The recuts in their places. A match that touches or crosses one is undone."""
     for recut in recuts:
-        before, after = [], []
+        before: list[Group] = []
+        after: list[Group] = []
         for group in stretch:
             is_before = all(i < recut.old[0] for i in group.old) and all(
                 j < recut.new[0] for j in group.new

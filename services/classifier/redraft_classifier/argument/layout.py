@@ -1,0 +1,166 @@
+"""A draft as the role network reads it: word pieces, and where each sentence stands."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redraft_classifier.packing import Indices
+from redraft_classifier.tagging import Tagger
+from redraft_core.words import FUNCTION_WORDS
+
+LONGEST_SENTENCE = 64
+RECURRENCE_TAGS = 17
+FEATURES = 42
+# Comparing all sentences with all is quadratic, so a longer draft is compared in parts.
+_MOST_COMPARED = 160
+
+
+class Draft(NamedTuple):
+    # An entry for each word piece: itself, and how it recurs in the draft.
+    ids: Indices
+    tags: Indices
+    # A row for each sentence.
+    lengths: Indices
+    features: NDArray[np.float32]
+
+
+class Batch(NamedTuple):
+    """Drafts of equally many sentences, so that none is padded."""
+
+    ids: Indices
+    tags: Indices
+    # How many pieces of its sentence come before each, and after it.
+    before: Indices
+    after: Indices
+    # A row for each sentence: its pieces, and then its last again. `real` is 0 for the repeats.
+    members: Indices
+    real: NDArray[np.float32]
+    # Drafts by sentences by features.
+    features: NDArray[np.float32]
+
+
+def batch_of(drafts: Sequence[Draft]) -> Batch:
+    ids, tags, lengths, features = map(np.concatenate, zip(*drafts, strict=True))
+    starts, places = lengths.cumsum() - lengths, np.arange(lengths.max())
+    before = np.arange(len(ids)) - starts.repeat(lengths)
+    return Batch(
+        ids,
+        tags,
+        before,
+        lengths.repeat(lengths) - 1 - before,
+        starts[:, None] + np.minimum(places, lengths[:, None] - 1),
+        (places < lengths[:, None]).astype(np.float32),
+        features.reshape(len(drafts), -1, FEATURES),
+    )
+
+
+class Layout:
+    def __init__(self, tagger: Tagger) -> None:
+        self.tagger = tagger
+        vocabulary = tagger.tokenizer.get_vocab()
+        self.is_content = np.zeros(len(vocabulary), bool)
+        self.is_content[
+            [
+                k
+                for piece, k in vocabulary.items()
+                if piece.isalpha() and piece not in FUNCTION_WORDS
+            ]
+        ] = True
+
+    def pieces(self, sentence: str) -> list[int]:
+        return self.tagger.pieces(sentence)[:LONGEST_SENTENCE] or [self.tagger.mask]
+
+    def draft(self, sentences: Sequence[list[int]], paragraphs: Sequence[int]) -> Draft:
+        """`sentences` holds each one's pieces, and `paragraphs` the number of its paragraph."""
+        lengths = np.array([len(pieces) for pieces in sentences])
+        ids = np.fromiter(chain.from_iterable(sentences), np.int64, lengths.sum())
+        numbers = np.r_[0, np.cumsum(np.diff(paragraphs) != 0)]
+        parts = np.array_split(np.arange(len(lengths)), -(-len(lengths) // _MOST_COMPARED))
+        cuts = lengths.cumsum()[[part[-1] for part in parts[:-1]]]
+        compared = [
+            _recurrence(own, self.is_content[own], lengths[part], numbers[part])
+            for own, part in zip(np.split(ids, cuts), parts, strict=True)
+        ]
+        tags, overlaps = map(np.concatenate, zip(*compared, strict=True))
+        return Draft(ids, tags, lengths, np.hstack([_places(lengths, numbers), overlaps]))
+
+
+def _columns(columns: list[np.ndarray]) -> NDArray[np.float32]:
+    return np.array(columns, np.float32).T
+
+
+def _progress(lengths: Indices) -> np.ndarray:
+    """How far through the text the middle of each sentence is."""
+    return (lengths.cumsum() - lengths / 2) / lengths.sum()
+
+
+def _places(lengths: Indices, paragraph: Indices) -> NDArray[np.float32]:
+    count, paragraphs = len(lengths), paragraph[-1] + 1
+    place, everywhere = np.arange(count), np.ones(count)
+    sizes = np.bincount(paragraph)
+    size = sizes[paragraph]
+    after = sizes.cumsum()[paragraph] - 1 - place
+    before = size - 1 - after
+    return _columns(
+        [
+            _progress(lengths),
+            *(place == k for k in (0, 1, count - 1, count - 2)),
+            np.log1p(place) / 3,
+            np.log1p(place[::-1]) / 3,
+            everywhere * np.log(count) / 3,
+            everywhere * np.log(paragraphs) / 2,
+            everywhere * (paragraphs == 1),
+            *(side == k for side in (before, after) for k in (0, 1)),
+            np.log1p(before) / 2,
+            np.log1p(after) / 2,
+            np.log(size) / 2,
+            *(paragraph == k for k in (0, 1, paragraphs - 1, paragraphs - 2)),
+            paragraph / paragraphs,
+            np.log1p(lengths) / 2 - 1.5,
+        ]
+    )
+
+
+def _recurrence(
+    ids: Indices, is_content: NDArray[np.bool_], lengths: Indices, paragraph: Indices
+) -> tuple[Indices, NDArray[np.float32]]:
+    """A tag for each piece, and each sentence's overlap with others. Neither knows the topic."""
+    count, place = len(lengths), np.arange(len(lengths))
+    sentence = place.repeat(lengths)[is_content]
+    words, word = np.unique(ids[is_content], return_inverse=True)
+    has = np.zeros((count, len(words)), np.float32)
+    has[sentence, word] = 1
+    uses, first_use = has.sum(0), has.argmax(0)
+    tags = np.zeros(len(ids), np.int64)
+    how_often = np.digitize(uses, [2, 3, 5]) + 4 * (uses > count / 4)
+    tags[is_content] = 1 + 2 * how_often[word] + (first_use[word] == sentence)
+
+    vectors = has * np.log(1 + count / uses)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
+    cosines = vectors @ vectors.T
+    np.fill_diagonal(cosines, 0)
+    progress, elsewhere = _progress(lengths), paragraph[:, None] != paragraph
+    opens = np.r_[True, np.diff(paragraph) != 0]
+    earlier = place[:, None] > place
+    rivals = np.array(
+        [
+            *(earlier, earlier.T, ~elsewhere, elsewhere),
+            *(elsewhere & chosen for chosen in (opens, progress > 0.8, progress < 0.25)),
+        ]
+    )
+    among = cosines * rivals
+    neighbours, size = cosines.diagonal(1), has.sum(1) + 1
+    return tags, _columns(
+        [
+            *among.max(2),
+            *(3 * among.sum(2) / np.maximum(rivals.sum(2), 1)),
+            np.r_[0, neighbours],
+            np.r_[neighbours, 0],
+            has @ (uses == 1) / size,
+            np.bincount(first_use, uses > 1, count) / size,
+            3 * has @ uses / count / size,
+        ]
+    )

@@ -1,0 +1,80 @@
+"""The role network on the device that `REDRAFT_DEVICE` names."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from redraft_classifier.argument.layout import Batch, Draft, batch_of
+from redraft_classifier.devices import GpuBatches, chosen_gpu, onnx_runtime_has_cuda, torch_device
+from redraft_core.extras import needs_extra
+from redraft_core.net import Floats
+from redraft_core.onnx_session import open_session
+
+
+class Read(NamedTuple):
+    """One draft, with a row for each sentence."""
+
+    logits: Floats
+    pooled: Floats
+
+
+Run = Callable[[Batch], Sequence[Floats]]
+Runner = Callable[[Sequence[Draft]], list[Read]]
+
+
+def open_runner(graph: bytes, device: str | None = None) -> Runner:
+    gpu = chosen_gpu(device)
+    if gpu is None:
+        return one_by_one(through_onnx(graph, None))
+    if onnx_runtime_has_cuda():
+        return in_batches(through_onnx(graph, gpu))
+    return in_batches(through_torch(graph, torch_device(gpu)))
+
+
+def one_by_one(run: Run) -> Runner:
+    """So that no other essay can change a rounding."""
+    return lambda drafts: [read for draft in drafts for read in _read(run, [draft])]
+
+
+def in_batches(run: Run, size: int = 256) -> Runner:
+    def read_alike(drafts: Sequence[Draft]) -> list[Read]:
+        alike = groupby(drafts, lambda draft: len(draft.lengths))
+        return [read for _, group in alike for read in _read(run, [*group])]
+
+    batches = GpuBatches(read_alike, size)
+
+    def read_all(drafts: Sequence[Draft]) -> list[Read]:
+        order = sorted(range(len(drafts)), key=lambda k: len(drafts[k].lengths))
+        reads = (read for batch in batches([[drafts[k] for k in order]]) for read in batch)
+        by_place = dict(zip(order, reads, strict=True))
+        return [by_place[k] for k in range(len(drafts))]
+
+    return read_all
+
+
+def _read(run: Run, drafts: Sequence[Draft]) -> list[Read]:
+    return [Read(*rows) for rows in zip(*run(batch_of(drafts)), strict=True)]
+
+
+def through_onnx(graph: bytes, gpu: int | None) -> Run:
+    session = open_session(graph, gpu)
+    return lambda batch: session.run(None, batch._asdict())
+
+
+def through_torch(graph: bytes, device: str) -> Run:
+    import torch
+
+    from redraft_classifier.argument.network import RoleNetwork
+
+    with needs_extra("gpu"):
+        import onnx
+
+    constants = onnx.load_from_string(graph).graph.initializer
+    network = RoleNetwork.of({c.name: onnx.numpy_helper.to_array(c) for c in constants}).to(device)
+
+    @torch.inference_mode()
+    def run(batch: Batch) -> list[Floats]:
+        outputs = network(*(torch.from_numpy(array).to(device) for array in batch))
+        return [output.cpu().numpy() for output in outputs]
+
+    return run
