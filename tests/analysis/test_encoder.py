@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from redraft_classifier.changes import changed_units
-from redraft_classifier.encoders import Encoded, open_encoder
+from redraft_classifier.encoded import Encoded
+from redraft_classifier.encoders import open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_onnx, through_torch
 from redraft_classifier.graph import write_graph
 from redraft_classifier.packing import pack
@@ -74,7 +75,7 @@ def test_running_out_of_gpu_memory_halves_the_batch_and_loses_nothing():
     encoder = GpuEncoder(small_gpu, batch=32)
     essays = [[Tagged([10 * essay + k], [3]) for k in range(10)] for essay in range(7)]
     assert encoder(essays).pooled.ravel().tolist() == list(range(70))
-    assert encoder.batch <= 5
+    assert encoder.batches.size <= 5
 
 
 def test_a_broken_gpu_is_no_pairs_fault():

@@ -30,7 +30,9 @@ def test_a_fold_depends_on_a_training_writer_and_on_no_test_writer(
     def files(corpus):
         # Each in a folder of its own, so that no cache can make them equal.
         work = tmp_path / str(len([*tmp_path.iterdir()]))
-        return build_fold(corpus, Recipe(str(tiny_bert), epochs=1), 0, 2, work, print).bundle.files
+        return build_fold(
+            corpus, [], Recipe(str(tiny_bert), epochs=1), 0, 2, work, print
+        ).bundle.files
 
     corpus = Corpus.read(argrewrite, wordnet)
     built, trained_on = files(corpus), next(p.id for p in corpus.pairs if p.fold % 2)

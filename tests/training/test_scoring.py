@@ -1,6 +1,12 @@
 import pytest
 
-from redraft.experiments.purposes.scoring import Guess, Tally, alignment, calibration_error, compare
+from redraft.experiments.purposes.scoring import (
+    Guess,
+    Tally,
+    alignment,
+    compare,
+    purpose_calibration_error,
+)
 from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.records import Span
 
@@ -28,7 +34,7 @@ def test_any_gold_purpose_is_right_and_coarse_schemes_forgive_more():
     compared = [compare(GOLD, guesses)]
     assert alignment(compared) == Tally(compared, 5).macro_f1() == 1
     assert Tally(compared, 9).macro_f1() == pytest.approx(2 / 3)
-    assert calibration_error(compared) == pytest.approx(0.9 - 2 / 3)
+    assert purpose_calibration_error(compared) == pytest.approx(0.9 - 2 / 3)
 
 
 def test_a_wrong_link_costs_both_its_sentences_and_both_their_revisions():

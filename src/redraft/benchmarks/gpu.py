@@ -12,8 +12,10 @@ import numpy as np
 from redraft.corpora.gold import many_topics, read_gold
 from redraft.pipeline import Pipeline
 from redraft_aligner.stage import Aligner
-from redraft_classifier.encoders import Encoded, Encoder, open_encoder
-from redraft_classifier.gpu import GpuEncoder, has_onnx_runtime, through_torch
+from redraft_classifier.devices import has_onnx_runtime
+from redraft_classifier.encoded import Encoded, Encoder
+from redraft_classifier.encoders import open_encoder
+from redraft_classifier.gpu import GpuEncoder, through_torch
 from redraft_classifier.packing import Packed, pack
 from redraft_classifier.stage import ENCODER_FILE, Classifier
 from redraft_classifier.tagging import Tagged

@@ -9,10 +9,13 @@ import msgspec
 from redraft.cli.training_options import (
     FILE,
     argrewrite_option,
+    college_option,
     given,
+    persuade_option,
     recipe_options,
     report,
     wordnet_option,
+    work_option,
 )
 from redraft_core.extras import needs_extra
 from redraft_core.gold import REAL
@@ -25,7 +28,7 @@ gold_option = click.option(
 )
 
 
-def _corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
+def read_corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
     from redraft.corpora.argrewrite import read_argrewrite
     from redraft.corpora.gold import read_gold
     from redraft.training.corpus import Corpus
@@ -40,6 +43,7 @@ def _corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpu
 @click.command()
 @argrewrite_option
 @gold_option
+@persuade_option()
 @wordnet_option
 @recipe_options
 @click.option(
@@ -50,15 +54,11 @@ def _corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpu
     "--only", type=click.IntRange(0, 9), multiple=True, help="Build these folds and stop."
 )
 @click.option("--ablate", is_flag=True, help="Also measure what each part adds and costs.")
-@click.option(
-    "--work",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="Keeps each fold's bundle, to resume from, and the predictions as CORPUS.jsonl.",
-)
+@work_option(required=True)
 def accuracy(
     argrewrite: Path | None,
     gold: Path | None,
+    persuade: Path | None,
     wordnet: Path,
     scores: Path | None,
     folds: int,
@@ -72,15 +72,22 @@ def accuracy(
         from redraft.experiments.purposes import tables
         from redraft.experiments.purposes.ablation import ablation_table
         from redraft.experiments.purposes.folds import build_fold, compare_all, raw_pairs
+        from redraft.experiments.purposes.small_edits import small_edit_table
         from redraft.training.build import Recipe
     from redraft.corpora.argrewrite import set_levels
+    from redraft.corpora.persuade import read_persuade
     from redraft.pipeline import Pipeline
     from redraft.training.corpus import CORPORA
+    from redraft.training.permissive import permissive_contents
+    from redraft_labeler.lexicon import Lexicon
 
-    corpus, recipe = _corpus(argrewrite, gold, wordnet), Recipe(**given(options))
+    corpus, recipe = read_corpus(argrewrite, gold, wordnet), Recipe(**given(options))
     if scores:
         set_levels([pair for pair in corpus.pairs if pair.corpus == REAL], scores)
-    built = [build_fold(corpus, recipe, k, folds, work, report) for k in only or range(folds)]
+    essays = read_persuade(persuade) if persuade else []
+    built = [
+        build_fold(corpus, essays, recipe, k, folds, work, report) for k in only or range(folds)
+    ]
     if only:
         return
     pairs = [pair for fold in built for pair in fold.test]
@@ -92,6 +99,17 @@ def accuracy(
     real = [found for found in compared if found.pair.corpus == REAL]
     printed = [tables.by_corpus(compared), tables.by_class(real, 5), tables.by_class(real, 9)]
     printed += [tables.confusion(real), tables.by_level(compared)]
+    printed += [small_edit_table(Lexicon(corpus.lexicon), [found.pair for found in real])]
+    if essays:
+        plain = [
+            o
+            for f in built
+            for o in Pipeline.load(permissive_contents(f.bundle))(raw_pairs(f.test))
+        ]
+        printed += [
+            "Permissively licensed files alone",
+            tables.by_corpus(compare_all(pairs, plain)),
+        ]
     click.echo("\n\n".join(printed + ([ablation_table(built)] if ablate else [])))
 
 
@@ -105,6 +123,19 @@ def joint(argrewrite: Path | None, gold: Path | None, wordnet: Path, folds: int)
     with needs_extra("train"):
         from redraft.experiments.purposes.paper import paper_table
 
-    corpus = _corpus(argrewrite, gold, wordnet)
+    corpus = read_corpus(argrewrite, gold, wordnet)
     real = [pair for pair in corpus.pairs if pair.corpus == REAL]
     click.echo(paper_table(corpus._replace(pairs=real), folds, report))
+
+
+@click.command("other-topic")
+@college_option(required=True)
+def other_topic(college: Path) -> None:
+    """The bundle's recall of reasoning and evidence in the college corpus."""
+    from redraft.corpora.college import EVIDENCE, REVISIONS, read_revisions
+    from redraft.experiments.purposes.other_topic import other_topic_table
+    from redraft.pipeline import shared_pipeline
+
+    workbooks = {"reasoning": REVISIONS, "evidence": EVIDENCE}
+    labelled = {purpose: read_revisions(college, name) for purpose, name in workbooks.items()}
+    click.echo(other_topic_table(shared_pipeline(), labelled))

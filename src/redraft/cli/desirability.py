@@ -4,7 +4,12 @@ from pathlib import Path
 
 import click
 
-from redraft.cli.training_options import argrewrite_option, bundle_output_option, college_option
+from redraft.cli.training_options import (
+    argrewrite_option,
+    bundle_output_option,
+    college_option,
+    persuade_option,
+)
 from redraft_core.bundle import Bundle
 from redraft_core.extras import needs_extra
 
@@ -12,21 +17,27 @@ from redraft_core.extras import needs_extra
 @click.command("desirability")
 @college_option(required=True)
 @argrewrite_option
+@persuade_option()
 @click.option("--seeds", type=click.IntRange(1), default=5, show_default=True)
-def evaluate_desirability(college: Path, argrewrite: Path | None, seeds: int) -> None:
+def evaluate_desirability(
+    college: Path, argrewrite: Path | None, persuade: Path | None, seeds: int
+) -> None:
     """The desirability head on the bundle's encoder, by repeated folds.
 
-    With --argrewrite, its model-labelled revisions are also tried as an auxiliary task.
+    ArgRewrite's model-labelled revisions and PERSUADE's ratings are tried as auxiliary tasks.
     """
     with needs_extra("train"):
         from redraft.corpora.argrewrite import read_argrewrite
-        from redraft.corpora.auxiliary import model_labelled
+        from redraft.corpora.auxiliary import effectiveness, model_labelled
         from redraft.corpora.college import read_college
+        from redraft.corpora.persuade import read_persuade
         from redraft.experiments.desirability.head import head_report
 
     corpora = [read_college(college)]
     if argrewrite:
         corpora.append(model_labelled(read_argrewrite(argrewrite)))
+    if persuade:
+        corpora.append(effectiveness(read_persuade(persuade)))
     click.echo(head_report(Bundle(), corpora, seeds))
 
 

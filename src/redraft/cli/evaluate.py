@@ -2,7 +2,8 @@
 
 import click
 
-from redraft.cli.accuracy import accuracy, joint
+from redraft.cli.accuracy import accuracy, joint, other_topic
+from redraft.cli.argument import evaluate_argument
 from redraft.cli.desirability import evaluate_desirability
 from redraft.cli.inputs import evaluate_pairing, evaluate_sentences
 from redraft.cli.regimes import evaluate_regimes
@@ -14,6 +15,8 @@ def evaluate() -> None:
 
 
 evaluate.add_command(accuracy)
+evaluate.add_command(evaluate_argument)
+evaluate.add_command(other_topic)
 evaluate.add_command(joint)
 evaluate.add_command(evaluate_desirability)
 evaluate.add_command(evaluate_regimes)

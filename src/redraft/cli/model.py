@@ -8,6 +8,7 @@ import msgspec
 
 from redraft.cli.desirability import model_desirability
 from redraft.cli.regimes import model_regime
+from redraft.cli.training_options import bundle_output_option
 from redraft_core.bundle import Bundle
 from redraft_core.extras import needs_extra
 
@@ -29,6 +30,16 @@ def info() -> None:
         bundle.read(name)
     facts = {"id": bundle.id, "folder": str(bundle.folder), "manifest": bundle.manifest}
     click.echo(msgspec.json.format(msgspec.json.encode(facts)))
+
+
+@model.command()
+@bundle_output_option
+def permissive(output: Path) -> None:
+    """Copy the bundle without its non-commercial and GPL files: no roles and no desirability."""
+    from redraft.training.permissive import permissive_contents
+
+    bundle = Bundle()
+    click.echo(permissive_contents(bundle).write(output, bundle.manifest.name).id)
 
 
 @model.command()

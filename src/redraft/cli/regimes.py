@@ -11,6 +11,7 @@ from redraft.cli.training_options import (
     argrewrite_option,
     bundle_output_option,
     college_option,
+    persuade_option,
     report,
     wordnet_option,
 )
@@ -28,6 +29,7 @@ def study_options(command: Command) -> Command:
         ),
         college_option(),
         argrewrite_option,
+        persuade_option(),
         wordnet_option,
         click.option(
             "--encoder", default="google-bert/bert-base-uncased", help="A Hugging Face model."
@@ -58,7 +60,8 @@ def study_options(command: Command) -> Command:
 def evaluate_regimes(kinds: tuple[str, ...], by: tuple[Any, ...], seeds: int, **study: Any) -> None:
     """Desirability by STL, Union, MTL and TL: intrinsic and extrinsic tables.
 
-    --argrewrite adds two auxiliary corpora, `model-labelled` and `purpose`.
+    --argrewrite adds two auxiliary corpora, `model-labelled` and `purpose`; --persuade adds
+    `effectiveness`.
     The defaults are the paper's settings, and take hours on a CPU.
     """
     with needs_extra("train"):

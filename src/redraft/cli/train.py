@@ -12,9 +12,11 @@ from redraft.cli.training_options import (
     bundle_output_option,
     college_option,
     given,
+    persuade_option,
     recipe_options,
     report,
     wordnet_option,
+    work_option,
 )
 from redraft_core.bundle import SHIPPED, Bundle
 from redraft_core.extras import needs_extra
@@ -27,9 +29,11 @@ from redraft_core.extras import needs_extra
 @click.option("--folds", type=click.IntRange(2), help="For the test of --labels. Default: 5.")
 @argrewrite_option
 @college_option()
+@persuade_option()
 @wordnet_option
 @recipe_options
 @click.option("--name", help="The bundle's name in results. Default: redraft, or school.")
+@work_option()
 @bundle_output_option
 def train(
     labels: tuple[Path, ...],
@@ -38,31 +42,35 @@ def train(
     folds: int | None,
     argrewrite: Path | None,
     college: Path | None,
+    persuade: Path | None,
     wordnet: Path,
     name: str | None,
+    work: Path | None,
     output: Path,
     **options: Any,
 ) -> None:
     """Train a model bundle, for use as REDRAFT_MODEL.
 
     With --labels, adapt the shipped bundle to a school's own labels; any other corpus is learnt
-    alongside. With --argrewrite alone, build a bundle from the start.
+    alongside. With --argrewrite alone, build a bundle from the start; --persuade gives it roles.
     """
     options = given(options)
-    if labels and (fixed := options.keys() - {"epochs", "seed"}):
+    from_the_start = given({"persuade": persuade, "work": work}) | options
+    if labels and (fixed := from_the_start.keys() - {"epochs", "seed"}):
         raise click.UsageError(f"--{min(fixed).replace('_', '-')} does not go with --labels.")
     if not labels and (auxiliary or base or folds):
         raise click.UsageError("--auxiliary, --from and --folds need --labels.")
     with needs_extra("train"):
         from redraft.corpora.college import read_college
+        from redraft.corpora.persuade import read_persuade
         from redraft.school.adaptation import Adaptation
         from redraft.school.comparison import compare, summary
         from redraft.school.purposes import SCHEDULE
-        from redraft.training.build import Recipe, build
+        from redraft.training.build import Recipe
         from redraft.training.cache import Cache
-        from redraft.training.contents import Contents
         from redraft.training.corpus import Corpus
         from redraft.training.head import add_head
+        from redraft.training.whole import build_whole
     from redraft_classifier.desirability import judge
 
     if labels:
@@ -81,8 +89,11 @@ def train(
         }
     elif argrewrite:
         judged, recipe = [read_college(college)] if college else [], Recipe(**options)
-        files, _ = build(Corpus.read(argrewrite, wordnet), recipe, report, Cache())
-        contents = Contents(files, recipe.sources())
+        corpus, essays = (
+            Corpus.read(argrewrite, wordnet),
+            read_persuade(persuade) if persuade else [],
+        )
+        contents, _ = build_whole(corpus, essays, recipe, report, Cache(work and work / "cache"))
         if judged:
             add_head(contents, judged)
     else:

@@ -31,6 +31,7 @@ _RECIPE = [
     click.option(
         "--lstm-seeds", is_flag=True, default=None, help="Also sample seeds from an LSTM."
     ),
+    click.option("--role-epochs", type=click.IntRange(1), help="For the model of roles."),
     click.option("--seed", type=click.IntRange(0)),
 ]
 
@@ -41,6 +42,24 @@ def college_option(required: bool = False) -> Callable[[Command], Command]:
         type=FOLDER,
         required=required,
         help="Desirability labels, from github.com/tazin-afrin/desirable-revision-classification.",
+    )
+
+
+def persuade_option(required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "--persuade",
+        type=FILE,
+        required=required,
+        help="PERSUADE's CSV, from github.com/scrosseye/persuade_corpus_2.0 (CC BY-NC-SA 4.0).",
+    )
+
+
+def work_option(required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "--work",
+        type=click.Path(file_okay=False, path_type=Path),
+        required=required,
+        help="Keeps each trained network, to resume from, and an evaluation's bundles and results.",
     )
 
 

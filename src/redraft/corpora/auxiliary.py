@@ -1,13 +1,21 @@
-"""Sources that may help a desirability model, but never test one. Both draw on ArgRewrite."""
+"""Sources that may help a desirability model, but never test one."""
 
 import csv
+import random
+from collections import defaultdict
 from collections.abc import Sequence
 
+from redraft.corpora import persuade
 from redraft.corpora.gold import DATA
 from redraft.corpora.judged import JudgedCorpus, JudgedRevision
+from redraft.corpora.role_essays import RoleEssay
+from redraft.corpora.role_pairs import labelled_sentences
 from redraft_core.errors import InputError
 from redraft_core.gold import GoldPair, GoldRevision
+from redraft_core.records import Span
+from redraft_core.roles import SUPPORT
 
+_RATED_A_TOPIC = 30
 MODEL_LABELS = DATA / "desirability-model-labelled.csv"
 
 
@@ -33,6 +41,37 @@ def purpose_task(pairs: Sequence[GoldPair]) -> JudgedCorpus:
         if revision.operation in ("add", "delete") and revision.purposes
     ]
     return JudgedCorpus("purpose", revisions, is_test=False)
+
+
+def effectiveness(essays: Sequence[RoleEssay]) -> JudgedCorpus:
+    """Is support that raters called effective, or ineffective? Asked of its closing sentence.
+
+    That is where a link to the claim would stand. Each topic gives equally many of both.
+    """
+    rated = defaultdict[tuple[str, str], list[JudgedRevision]](list)
+    for essay in essays:
+        for span in essay.spans:
+            if span.roles == SUPPORT and span.effectiveness in ("Effective", "Ineffective"):
+                inside = [s for s in labelled_sentences(essay) if span.start <= s.start < span.end]
+                rated[essay.topic, span.effectiveness] += [
+                    JudgedRevision(
+                        "",
+                        essay.text,
+                        [],
+                        [Span(start, end)],
+                        essay.id,
+                        span.effectiveness == "Effective",
+                    )
+                    for start, end, _ in inside[-1:]
+                ]
+    revisions = []
+    for topic in sorted({topic for topic, _ in rated}):
+        both = rated[topic, "Effective"], rated[topic, "Ineffective"]
+        size = min(_RATED_A_TOPIC, *map(len, both))
+        revisions += [r for found in both for r in random.Random(topic).sample(found, size)]
+    if not revisions:
+        raise InputError("bad_corpus", "That copy of PERSUADE has no ratings of effectiveness.")
+    return JudgedCorpus("effectiveness", revisions, is_test=False, source=persuade.SOURCE)
 
 
 def _judged(pair: GoldPair, revision: GoldRevision, label: bool) -> JudgedRevision:

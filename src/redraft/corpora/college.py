@@ -13,6 +13,7 @@ from redraft_documents.tables import read_rows
 URL = "https://github.com/tazin-afrin/desirable-revision-classification"
 SOURCE = Source("College desirability corpus", "Afrin, Litman and colleagues", "GPL-3.0", URL)
 REVISIONS = "ReasoningSentencePairData.xlsx"
+EVIDENCE = "EvidenceSentencePairData.xlsx"
 SCORES = "score.xlsx"
 
 _LABELS = {"Desirable": True, "Undesirable": False}
@@ -23,10 +24,17 @@ T = TypeVar("T")
 
 def read_college(folder: Path) -> JudgedCorpus:
     """`folder` is the repository's `data/college`, or the repository."""
-    root = folder / "data" / "college" if (folder / "data" / "college").is_dir() else folder
-    revisions = _read(root / REVISIONS, "ID S1 S2 ContextD1 ContextD2 Label2", _revision)
-    gains = _read(root / SCORES, "ID Score2 Score3", _gain)
+    revisions = read_revisions(folder, REVISIONS)
+    gains = _read(_root(folder) / SCORES, "ID Score2 Score3", _gain)
     return JudgedCorpus("college", revisions, True, dict(gains), SOURCE)
+
+
+def read_revisions(folder: Path, workbook: str) -> list[JudgedRevision]:
+    return _read(_root(folder) / workbook, "ID S1 S2 ContextD1 ContextD2 Label2", _revision)
+
+
+def _root(folder: Path) -> Path:
+    return folder / "data" / "college" if (folder / "data" / "college").is_dir() else folder
 
 
 def _read(path: Path, columns: str, parse: Callable[[Row], T]) -> list[T]:

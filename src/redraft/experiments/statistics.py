@@ -59,3 +59,9 @@ def weighted_mean(values: NDArray, among: NDArray[np.bool_] | bool = True) -> St
     chosen = np.atleast_2d(np.broadcast_to(among, values.shape))
     totals, counts = (chosen * values).sum(0), chosen.sum(0)
     return lambda weights: float(totals @ weights / (counts @ weights))
+
+
+def calibration_error(confidence: NDArray, is_right: NDArray, bins: int = 10) -> float:
+    """The expected gap between confidence and being right."""
+    gaps = np.bincount(np.minimum(confidence * bins, bins - 1).astype(int), is_right - confidence)
+    return float(abs(gaps).sum() / len(confidence))

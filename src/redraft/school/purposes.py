@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from redraft.school.lessons import Lesson
+from redraft_classifier.argument.files import SETTINGS_FILE
 from redraft_classifier.changes import Changes, changed_units
 from redraft_classifier.encoders import CpuEncoder
+from redraft_classifier.join import Join, Opinions
 from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE, Classifier
 from redraft_classifier.train import Example, Schedule, train_encoder
 from redraft_classifier.train_join import fit_join
@@ -40,13 +43,17 @@ class PurposeTuner:
             self.classifier.encoder = CpuEncoder(graph)
             logits.append(self.classifier.encode([lesson.item for lesson in unseen]).logits)
             ordered += unseen
-        changes = Changes([lesson.item for lesson in ordered])
+        items = [lesson.item for lesson in ordered]
+        changes, argument = Changes(items), self.classifier.argument
         heard = self.classifier.opinions(changes, np.concatenate(logits))
         gold = [purposes for lesson in ordered for purposes in _gold(lesson)]
-        # A row without a label would count as a wrong answer.
-        labelled = np.array([bool(purposes) for purposes in gold])
-        join = fit_join(changes.where(labelled), heard[labelled], [*filter(None, gold)])
-        return {ENCODER_FILE: self._tune(lessons), JOIN_FILE: msgspec.json.encode(join)}
+        refitted: dict[str, object] = {JOIN_FILE: _fit_join(changes, heard, gold)}
+        if argument:
+            roles = argument.opinion(items, changes, argument(items))
+            with_roles = _fit_join(changes, {"encoder": heard["encoder"], "roles": roles}, gold)
+            refitted[SETTINGS_FILE] = replace(argument.settings, join=with_roles)
+        encoded = {name: msgspec.json.encode(content) for name, content in refitted.items()}
+        return {ENCODER_FILE: self._tune(lessons), **encoded}
 
     def _tune(self, lessons: Sequence[Lesson]) -> bytes:
         """No other corpus gives more examples than the school, or the school would be drowned."""
@@ -63,6 +70,13 @@ class PurposeTuner:
                 if purposes:
                     tagged = self.classifier.tagger.unit(lesson.item.pair, unit)
                     yield Example(tagged, purposes, source)
+
+
+def _fit_join(changes: Changes, heard: Opinions, gold: list[list[Purpose]]) -> Join:
+    # A row without a label would count as a wrong answer.
+    labelled = np.array([bool(purposes) for purposes in gold])
+    opinions = {name: rows[labelled] for name, rows in heard.items()}
+    return fit_join(changes.where(labelled), opinions, [*filter(None, gold)])
 
 
 def _gold(lesson: Lesson) -> list[list[Purpose]]:

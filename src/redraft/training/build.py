@@ -10,9 +10,11 @@ from redraft.training.cache import Cache
 from redraft.training.contents import Contents
 from redraft.training.corpus import CORPORA, SOURCES, Corpus
 from redraft.training.teaching import labelled_as_gold, teach
-from redraft_aligner.stage import SCORER_FILE, align
-from redraft_aligner.train import gold_sentences, train_scorer
-from redraft_classifier.changes import Changes, changed_units
+from redraft.training.trials import Trial, halves, label_gold
+from redraft_aligner.stage import SCORER_FILE
+from redraft_aligner.train import train_scorer
+from redraft_classifier.argument.train import RoleSchedule
+from redraft_classifier.changes import Changes
 from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.join import opinions
 from redraft_classifier.pretrained import load_pretrained
@@ -22,14 +24,14 @@ from redraft_classifier.train import Example, Schedule, train_encoder
 from redraft_classifier.train_join import fit_join, train_cue_net
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE
-from redraft_core.gold import REAL, GoldPair, GoldRevision
+from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.handoff import Labelled, Unit
-from redraft_core.net import Floats, Net
-from redraft_core.purposes import SCHEMES, Purpose
+from redraft_core.net import Net
+from redraft_core.purposes import SCHEMES
 from redraft_core.records import Pair
 from redraft_labeler.crf import Crf
 from redraft_labeler.lexicon import Lexicon
-from redraft_labeler.stage import CRF_FILE, JOINER_FILE, LEXICON_FILE, SEEDS_FILE, Labeler
+from redraft_labeler.stage import CRF_FILE, JOINER_FILE, LEXICON_FILE, SEEDS_FILE
 from redraft_labeler.train import export_crf, fit_crf, train_joiner
 from redraft_labeler.train_seeds import train_sampler
 
@@ -44,6 +46,10 @@ class Recipe(NamedTuple):
     epochs: int = 3
     lstm_seeds: bool = False
     seed: int = 0
+    role_epochs: int = RoleSchedule().epochs
+
+    def role_schedule(self) -> RoleSchedule:
+        return RoleSchedule(self.role_epochs, seed=self.seed)
 
     def sources(self) -> list[Source]:
         licence = "Apache-2.0" if self.encoder.startswith("sentence-transformers/") else "its own"
@@ -51,40 +57,22 @@ class Recipe(NamedTuple):
         return [*SOURCES, Source(self.encoder, "Pretrained encoder", licence, files=files)]
 
 
-class Unseen(msgspec.Struct):
-    """Real revisions as models that never saw their writers judged them."""
-
-    items: list[Labelled]
-    opinions: list[list[list[float]]]
-    gold: list[list[Purpose]]
-
-    def tables(self) -> tuple[Changes, Floats, list[list[Purpose]]]:
-        return Changes(self.items), np.array(self.opinions), self.gold
-
-
 def build(
     corpus: Corpus, recipe: Recipe, report: Callable[[str], None], cache: Cache
-) -> tuple[dict[str, bytes], Unseen]:
-    """The bundle's files, and what its join was fitted on.
+) -> tuple[dict[str, bytes], list[Trial]]:
+    """The bundle's files, and the trial of each half, on which its join was fitted.
 
     The join must see the models as they are on new essays. So they are first trained on each
     half of the real writers and tried on the other, and only then trained on all.
     """
-    writers = sorted({(pair.corpus, pair.writer) for pair in corpus.pairs})
-    half_of = {writer: place % 2 for place, writer in enumerate(writers)}
-    trial = Unseen([], [], [])
-    for half in (0, 1):
-        report(f"Training on half {half + 1} of the writers")
-        seen = [pair for pair in corpus.pairs if half_of[pair.corpus, pair.writer] == half]
-        unseen = [p for p in corpus.pairs if p.corpus == REAL and half_of[REAL, p.writer] != half]
-        files = Contents(train_models(Corpus(seen, corpus.lexicon), recipe, cache), [])
-        labelled, truth = _label(files, unseen)
-        trial.items += labelled
-        trial.opinions += _opinions(files, labelled).tolist()
-        trial.gold += truth
-    join = msgspec.json.encode(fit_join(*trial.tables()))
+    trials = []
+    for number, (seen, unseen) in enumerate(halves(corpus.pairs), 1):
+        report(f"Training on half {number} of the writers")
+        files = train_models(Corpus(seen, corpus.lexicon), recipe, cache)
+        trials.append(_try(Contents(files, []), unseen))
+    join = msgspec.json.encode(fit_join(*Trial.join(trials).tables()))
     report("Training on all writers")
-    return train_models(corpus, recipe, cache) | {JOIN_FILE: join}, trial
+    return train_models(corpus, recipe, cache) | {JOIN_FILE: join}, trials
 
 
 def train_models(corpus: Corpus, recipe: Recipe, cache: Cache) -> dict[str, bytes]:
@@ -148,21 +136,10 @@ def _only_spaces(pair: Pair, unit: Unit) -> bool:
     return "".join(changed).isspace() and unit.purpose is not None
 
 
-def _label(files: Model, pairs: Sequence[GoldPair]) -> tuple[list[Labelled], list[list[Purpose]]]:
-    """The labeler's output, and each change's gold purposes: none if gold aligns it otherwise."""
-    scorer = Net.decode(files.read(SCORER_FILE))
-    aligned = [align(scorer, Pair(p.id, p.old, p.new), *gold_sentences(p)) for p in pairs]
-    labelled, gold = Labeler(files)(aligned), []
-    for pair, item in zip(pairs, labelled, strict=True):
-        purposes = {msgspec.msgpack.encode((r.old, r.new)): r.purposes for r in pair.revisions}
-        gold += [
-            purposes.get(msgspec.msgpack.encode((u.old, u.new)), []) for u in changed_units(item)
-        ]
-    return labelled, gold
-
-
-def _opinions(files: Model, items: Sequence[Labelled]) -> Floats:
+def _try(files: Model, pairs: Sequence[GoldPair]) -> Trial:
+    labelled = label_gold(files, pairs)
+    items = [item for item, _ in labelled]
     tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
-    encoded = encoder(map(tagger.changes, items))
-    changes = Changes(items)
-    return opinions(changes, encoded.logits, Net.decode(files.read(CUES_FILE))(changes.cues))
+    changes, encoded = Changes(items), encoder(map(tagger.changes, items))
+    heard = opinions(changes, encoded.logits, Net.decode(files.read(CUES_FILE))(changes.cues))
+    return Trial(items, heard, [r.purposes if r else [] for _, gold in labelled for r in gold])

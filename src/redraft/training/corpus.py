@@ -21,7 +21,9 @@ SOURCES = [
         argrewrite.URL,
     ),
     Source(
-        "many-topics and messy essays", "Model-written and model-labelled for Redraft", "Apache-2.0"
+        "many-topics, messy and school essays",
+        "Model-written and model-labelled for Redraft",
+        "Apache-2.0",
     ),
     Source(
         "WordNet 3.0",

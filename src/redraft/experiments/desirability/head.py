@@ -1,11 +1,10 @@
 """Cross-validation of the head. Each fold scales, fits and calibrates without its test part."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
-from typing import get_args
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from redraft.corpora.judged import JudgedCorpus
@@ -13,15 +12,14 @@ from redraft.experiments.desirability.context import read_context
 from redraft.experiments.desirability.scores import Run
 from redraft.experiments.desirability.tables import extrinsic_table, intrinsic_table, verdict_table
 from redraft.experiments.markdown import markdown
-from redraft.training.head import Reader, reasoning_elsewhere
+from redraft.experiments.statistics import bootstrap
+from redraft.training.head import Reader, reasoning_elsewhere, topic_test
 from redraft_classifier.desirability.folds import FOLDS_BY, FoldsBy, stratified_folds
 from redraft_classifier.desirability.head import VIEWS
 from redraft_classifier.desirability.ridge import Examples, fit_linear
 from redraft_classifier.desirability.subject import Subject
-from redraft_classifier.desirability.verdict import verdict
 from redraft_core.bundle import Model
 from redraft_core.net import Floats, sigmoid
-from redraft_core.records import Verdict
 
 FOLDS = 10
 HEAD = "Head"
@@ -70,16 +68,28 @@ def _variants(reader: Reader, corpora: Sequence[JudgedCorpus]) -> dict[str, Exam
     return variants
 
 
-def _other_topics_table(reader: Reader, head: Examples, others: Sequence[JudgedCorpus]) -> str:
-    """No test, as models made these labels: only a look at what users will be told."""
-    linear, rows = fit_linear(head).linear, []
-    for corpus in others:
-        probabilities = sigmoid(linear.log_odds(reader.views(corpus.revisions)))
-        said = [verdict(probability).label for probability in probabilities]
-        shares = [f"{said.count(label) / len(said):.2f}" for label in get_args(Verdict)]
-        rows.append([corpus.name, *shares, f"{roc_auc_score(corpus.labels, probabilities):.2f}"])
-    table = markdown(["Corpus", *map(str.capitalize, get_args(Verdict)), "AUC"], rows)
-    return f"Shares of verdicts on another topic\n\n{table}" if rows else ""
+def _other_topics_table(reader: Reader, corpora: Sequence[JudgedCorpus]) -> str:
+    """Whether a head would beat chance on other topics, and how often one speaks there at all."""
+    target, topic, rows = corpora[0], topic_test(corpora[0]), []
+    for corpus in corpora[1:]:
+        judged, views = (
+            np.mean([*map(topic.passes, corpus.revisions)]),
+            reader.views(corpus.revisions),
+        )
+        for helpers in [[], *([other] for other in corpora[1:] if other is not corpus)]:
+            odds = fit_linear(reader.examples([target, *helpers])).linear.log_odds(views)
+            auc = bootstrap(partial(_auc, corpus.labels, odds), corpus.writers)
+            taught = " and ".join(each.name for each in (target, *helpers))
+            rows.append([corpus.name, f"{judged:.2f}", taught, auc])
+    table = markdown(["Corpus", "Share that is judged", "Head fitted to", "AUC, if all were"], rows)
+    return f"On other topics\n\n{table}" if rows else ""
+
+
+def _auc(labels: np.ndarray, odds: Floats, weights: Floats) -> float:
+    wins = np.greater.outer(odds[labels], odds[~labels])
+    return float(
+        weights[labels] @ wins @ weights[~labels] / weights[labels].sum() / weights[~labels].sum()
+    )
 
 
 def head_report(model: Model, corpora: Sequence[JudgedCorpus], seeds: int) -> str:
@@ -95,6 +105,6 @@ def head_report(model: Model, corpora: Sequence[JudgedCorpus], seeds: int) -> st
         intrinsic_table(target, results),
         extrinsic_table(target, shipped),
         verdict_table(target, results["writer"][HEAD]),
-        _other_topics_table(reader, variants[HEAD], corpora[1:]),
+        _other_topics_table(reader, corpora),
     ]
     return "\n\n".join(filter(None, tables))

@@ -8,9 +8,10 @@ from typing import Any
 from scipy.special import logit
 
 from redraft.corpora.argrewrite import read_argrewrite
-from redraft.corpora.auxiliary import model_labelled, purpose_task
+from redraft.corpora.auxiliary import effectiveness, model_labelled, purpose_task
 from redraft.corpora.college import read_college
 from redraft.corpora.judged import JudgedCorpus
+from redraft.corpora.persuade import read_persuade
 from redraft.corpora.wordnet import synonyms
 from redraft.experiments.desirability.augmentation import Augmenter
 from redraft.experiments.desirability.cross_validation import cross_validate, training_examples
@@ -46,6 +47,7 @@ class Study:
         labels: Sequence[Path],
         college: Path | None,
         argrewrite: Path | None,
+        persuade: Path | None,
         wordnet: Path,
         encoder: str,
         folds: int,
@@ -59,6 +61,7 @@ class Study:
         if argrewrite:
             pairs = read_argrewrite(argrewrite)
             corpora += [model_labelled(pairs), purpose_task(pairs)]
+        corpora += [effectiveness(read_persuade(persuade))] if persuade else []
         augmenter = Augmenter(synonyms(wordnet))
         frozen = FrozenEncoder(encoder, training_device(), bfloat16)
         return cls(corpora, frozen, augmenter, Settings(**settings), folds)

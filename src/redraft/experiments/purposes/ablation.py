@@ -12,10 +12,10 @@ from redraft.experiments.purposes.scoring import Compared
 from redraft.experiments.purposes.tables import HEADLINES, headlines
 from redraft.pipeline import Pipeline
 from redraft.training.teaching import teach
+from redraft.training.trials import Trial
 from redraft_aligner.stage import Aligner
 from redraft_classifier.changes import Changes
-from redraft_classifier.encoders import Encoded
-from redraft_classifier.join import OPINIONS
+from redraft_classifier.encoded import Encoded
 from redraft_classifier.stage import Classifier
 from redraft_classifier.train_join import fit_join
 from redraft_core.gold import REAL
@@ -27,6 +27,13 @@ from redraft_labeler.search import BlockSearch, JointSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.stage import Labeler
 from redraft_labeler.train_seeds import train_sampler
+
+_OPINIONS = {
+    "encoder": "the encoder",
+    "cues": "the cue network",
+    "crf": "the CRF's marginals",
+    "roles": "the network of roles and cues",
+}
 
 
 class _NoMutation(Labeler):
@@ -48,7 +55,7 @@ class _NoTurns(Labeler):
     def _label(self, aligned: Aligned) -> Labelled:
         labelled = super()._label(aligned)
         for unit in labelled.units:
-            unit.turn = 0
+            unit.turn, unit.reverses, unit.purpose = 0, False, None
         return labelled
 
 
@@ -76,12 +83,12 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     for name, other in labelers.items():
         yield name, Pipeline([aligner, other, classifier])
 
-    names = ["the encoder", "the cue network", "the CRF's marginals"]
-    for opinion, name in zip(OPINIONS, names, strict=True):
+    changes, heard, gold = Trial.join(fold.trials).tables()
+    for opinion in heard:
         kind = _NoEncoder if opinion == "encoder" else Classifier
         without = kind(bundle, classifier.encoder)
-        without.join = fit_join(*fold.unseen.tables(), [o for o in OPINIONS if o != opinion])
-        yield f"Without {name}", Pipeline([aligner, labeler, without])
+        without.join = fit_join(changes, {o: heard[o] for o in heard if o != opinion}, gold)
+        yield f"Without {_OPINIONS[opinion]}", Pipeline([aligner, labeler, without])
 
 
 def ablation_table(folds: Sequence[Fold]) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from redraft.corpora.role_essays import RoleEssay
 from redraft.experiments.purposes.scoring import Compared, compare, guesses
-from redraft.training.build import Recipe, Unseen, build
+from redraft.training.build import Recipe
 from redraft.training.cache import Cache
 from redraft.training.corpus import Corpus
-from redraft_core.bundle import Bundle, write_bundle
+from redraft.training.trials import Trial
+from redraft.training.whole import build_whole
+from redraft_core.bundle import Bundle
 from redraft_core.gold import GoldPair
 from redraft_core.records import Outcome, Pair, Result
 
@@ -17,25 +20,29 @@ class Fold(NamedTuple):
     bundle: Bundle
     training: Corpus
     test: list[GoldPair]
-    unseen: Unseen
+    trials: list[Trial]
 
 
 def build_fold(
     corpus: Corpus,
+    essays: Sequence[RoleEssay],
     recipe: Recipe,
     number: int,
     count: int,
     work: Path,
     report: Callable[[str], None],
 ) -> Fold:
-    """An encoder in `work` is used again if its examples, schedule and code are the same."""
+    """A network in `work` is used again if its examples, schedule and code are the same."""
     training = Corpus([p for p in corpus.pairs if p.fold % count != number], corpus.lexicon)
-    files, unseen = build(
-        training, recipe, lambda step: report(f"Fold {number}: {step}"), Cache(work / "cache")
+    contents, trials = build_whole(
+        training,
+        essays,
+        recipe,
+        lambda step: report(f"Fold {number}: {step}"),
+        Cache(work / "cache"),
     )
-    name = f"fold-{number}"
-    bundle = write_bundle(work / name, name, files, recipe.sources())
-    return Fold(bundle, training, [p for p in corpus.pairs if p.fold % count == number], unseen)
+    bundle = contents.write(work / f"fold-{number}", f"fold-{number}")
+    return Fold(bundle, training, [p for p in corpus.pairs if p.fold % count == number], trials)
 
 
 def raw_pairs(pairs: Sequence[GoldPair]) -> list[Pair]:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from redraft.experiments.statistics import calibration_error
 from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.net import Floats
-from redraft_core.purposes import SCHEMES
+from redraft_core.purposes import FIVE, SCHEMES
 from redraft_core.records import Revision
 
 NOCHANGE = "nochange"
@@ -35,6 +36,8 @@ class Match(NamedTuple):
     gold: Sequence[str]
     guess: str
     confidence: float | None = None
+    # Whether a second labeller gave this gold revision another of the five purposes.
+    is_disputed: bool = False
 
     def classes(self, size: int) -> tuple[str, str]:
         """Gold and guess in a coarser scheme. Of several gold purposes, any one is right."""
@@ -71,11 +74,17 @@ def _overlap(place: Place, others: Sequence[Place]) -> int:
     return sum(max(0, min(end, b) - max(start, a)) for at, a, b in others if at == side)
 
 
+def _is_disputed(revision: GoldRevision) -> bool:
+    second = revision.second_purpose
+    return second is not None and FIVE[second] not in map(FIVE.get, revision.purposes)
+
+
 def compare(pair: GoldPair, guessed: Sequence[Guess]) -> Compared:
     truth: dict[frozenset[Place], Sequence[str]] = {
         frozenset(places(r)): [NOCHANGE] if r.operation == NOCHANGE else r.purposes
         for r in pair.revisions
     }
+    disputed = {frozenset(places(r)) for r in pair.revisions if _is_disputed(r)}
     owner, covered = {}, defaultdict(set)
     for place in sorted(place for unit in truth for place in unit):
         shares = [_overlap(place, guess.places) for guess in guessed]
@@ -94,11 +103,14 @@ def compare(pair: GoldPair, guessed: Sequence[Guess]) -> Compared:
         gold = truth.get(frozenset(unit), [MISSING])
         if gold:
             free = "organization" if gold[0] == MISSING else gold[0]
-            matches.append(
-                Match(gold, free if purposes[k] == _ANY else purposes[k], guessed[k].confidence)
-            )
+            guess = free if purposes[k] == _ANY else purposes[k]
+            matches.append(Match(gold, guess, guessed[k].confidence, frozenset(unit) in disputed))
     found = {*map(frozenset, covered.values())}
-    matches += [Match(gold, MISSING) for unit, gold in truth.items() if gold and unit not in found]
+    matches += [
+        Match(gold, MISSING, None, unit in disputed)
+        for unit, gold in truth.items()
+        if gold and unit not in found
+    ]
 
     def partners(place: Place, unit: set[Place] | frozenset[Place]) -> set[Place]:
         return {other for other in unit if other[0] != place[0]}
@@ -126,7 +138,7 @@ class Tally:
         counts = np.average(self.confusion, 0, weights)
         right, actual, guessed = counts.diagonal()[:-1], counts.sum(1)[:-1], counts.sum(0)[:-1]
         actual = np.where(actual > 0, actual, np.nan)
-        precision = right / np.maximum(guessed, 1e-9) + 0 * actual
+        precision = np.where(actual > 0, right / np.maximum(guessed, 1e-9), np.nan)
         return np.stack([precision, right / actual, 2 * right / (actual + guessed)], 1)
 
     def macro_f1(self, weights: Floats | None = None) -> float:
@@ -139,10 +151,7 @@ def alignment(compared: Sequence[Compared], weights: Floats | None = None) -> fl
     return float(right / total)
 
 
-def calibration_error(compared: Sequence[Compared], bins: int = 10) -> float:
-    """Expected calibration error of `confidence`, against being aligned and labelled right."""
+def purpose_calibration_error(compared: Sequence[Compared]) -> float:
+    """Of `confidence`, against being aligned and labelled right."""
     judged = [m for pair in compared for m in pair.matches if m.confidence is not None]
-    confidence = np.array([match.confidence for match in judged])
-    gaps = np.array([match.guess in match.gold for match in judged]) - confidence
-    by_bin = np.bincount(np.minimum(confidence * bins, bins - 1).astype(int), gaps)
-    return float(abs(by_bin).sum() / len(judged))
+    return calibration_error(*np.array([(m.confidence, m.guess in m.gold) for m in judged]).T)

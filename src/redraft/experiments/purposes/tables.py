@@ -7,7 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from redraft.experiments.markdown import markdown
-from redraft.experiments.purposes.scoring import Compared, Tally, alignment, calibration_error
+from redraft.experiments.purposes.scoring import (
+    Compared,
+    Tally,
+    alignment,
+    purpose_calibration_error,
+)
 from redraft.experiments.statistics import Statistic, bootstrap
 from redraft_core.net import Floats
 
@@ -29,8 +34,15 @@ def by_corpus(compared: Sequence[Compared]) -> str:
     ):
         pairs = list(group)
         estimates = [bootstrap(statistic, _writers(pairs)) for statistic in _headlines(pairs)]
-        rows.append([corpus, len(pairs), *estimates, f"{calibration_error(pairs):.3f}"])
-    return markdown(["Corpus", "Pairs", *HEADLINES, "Calibration error"], rows)
+        undisputed = bootstrap(Tally(_undisputed(pairs), 5).macro_f1, _writers(pairs))
+        rows.append(
+            [corpus, len(pairs), *estimates, undisputed, f"{purpose_calibration_error(pairs):.3f}"]
+        )
+    return markdown(["Corpus", "Pairs", *HEADLINES, "f1_5, undisputed", "Calibration error"], rows)
+
+
+def _undisputed(compared: Sequence[Compared]) -> list[Compared]:
+    return [c._replace(matches=[m for m in c.matches if not m.is_disputed]) for c in compared]
 
 
 def by_class(compared: Sequence[Compared], size: int) -> str:

@@ -1,0 +1,1 @@
+"""Roles and theses on real school essays, with folds by topic."""

@@ -1,0 +1,89 @@
+"""The network that reads a change's purpose from its cues and its sentence's role."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redraft.corpora.role_essays import RoleEssay
+from redraft.corpora.role_pairs import PURPOSE_OF, thinned
+from redraft.pipeline import Pipeline, load_stage
+from redraft.training.trials import label_gold
+from redraft_classifier.argument.purposes import purpose_inputs
+from redraft_classifier.argument.reading import Reader, Readings
+from redraft_classifier.changes import Changes, changed_units
+from redraft_classifier.train_join import train_cue_net
+from redraft_core.bundle import Model
+from redraft_core.gold import GoldPair
+from redraft_core.handoff import Labelled, Unit
+from redraft_core.net import Floats, Net
+from redraft_core.purposes import Purpose
+from redraft_core.records import Pair
+from redraft_core.roles import ROLES
+
+# A change's purposes, each with its weight.
+Labels = list[tuple[Purpose, float]]
+# An entry for each field of `PurposeExamples`.
+Example = tuple[Floats, Purpose, float, str]
+
+
+class PurposeExamples(NamedTuple):
+    rows: Floats
+    purposes: NDArray[np.str_]
+    weights: Floats
+    # The id of each one's pair.
+    owners: NDArray[np.str_]
+
+    @classmethod
+    def read(
+        cls, model: Model, reader: Reader, pairs: Sequence[GoldPair], essays: Sequence[RoleEssay]
+    ) -> "PurposeExamples":
+        """Real revisions, and sentences taken from `essays` as if they had just been added."""
+        found: list[Example] = []
+        for pair, (item, gold) in zip(pairs, label_gold(model, pairs), strict=True):
+            labels = [[(p, pair.weight) for p in r.purposes[:1]] if r else [] for r in gold]
+            found += _examples(item, reader([item])[0], labels)
+        label = Pipeline([load_stage("aligner", model), load_stage("labeler", model)])
+        for essay in essays:
+            drafts = [thinned(essay)[0], _without_a_passage(essay)]
+            outputs: Sequence[object] = label(drafts)
+            items = [item for item in outputs if isinstance(item, Labelled)]
+            for item, readings in zip(items, reader(items), strict=True):
+                labels = [_labels(essay, readings, unit) for unit in changed_units(item)]
+                found += _examples(item, readings, labels)
+        return cls(*map(np.array, zip(*found, strict=True)))
+
+    def without(self, owners: Sequence[str]) -> "PurposeExamples":
+        kept = ~np.isin(self.owners, owners)
+        return self._make(column[kept] for column in self)
+
+    def fit(self, seed: int) -> Net:
+        return train_cue_net(self.rows, self.purposes.tolist(), self.weights, seed)
+
+
+def _without_a_passage(essay: RoleEssay) -> Pair:
+    """Students add whole passages as often as single sentences."""
+    gone = random.Random(essay.id).choice(essay.spans)
+    return Pair(essay.id, essay.text[: gone.start] + essay.text[gone.end :], essay.text)
+
+
+def _labels(essay: RoleEssay, readings: Readings, unit: Unit) -> Labels:
+    """Support is shared between evidence and reasoning as their own head would."""
+    if unit.operation != "add":
+        return []
+    roles = [r for r in essay.roles_of(unit.new[0].start, unit.new[0].end) if r in PURPOSE_OF]
+    chances = readings.new.probabilities[readings.new.rows(unit.new)[0]] + 1e-9
+    shares = chances[[*map(ROLES.index, roles)]]
+    return [
+        (PURPOSE_OF[role], share / shares.sum()) for role, share in zip(roles, shares, strict=True)
+    ]
+
+
+def _examples(item: Labelled, readings: Readings, labels: list[Labels]) -> Iterator[Example]:
+    if not labels:
+        return
+    rows = purpose_inputs(Changes([item]).cues, [item], [readings])
+    for row, own in zip(rows, labels, strict=True):
+        yield from ((row, purpose, weight, item.pair.id) for purpose, weight in own)
