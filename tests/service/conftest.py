@@ -12,6 +12,11 @@ from tests.service.harness import Site
 structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
 
 
+@pytest.fixture(autouse=True)
+def _commands_leave_logging_alone(monkeypatch):
+    monkeypatch.setattr("redraft_jobs.logs.configure_logging", lambda _: None)
+
+
 @pytest.fixture
 def cleanup():
     with ExitStack() as stack:

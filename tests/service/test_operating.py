@@ -89,6 +89,12 @@ def test_tls_covers_rest_grpc_and_the_stages(open_site, tmp_path):
     with pytest.raises(SetupError, match="CERTIFICATE_VERIFY_FAILED"):
         site.client.analyze("One.", "Two.")
 
+    # A connection that never begins its handshake makes way too.
+    site.server.http.most_connections = 1
+    silent = site.connect()
+    with Client(site.url, site.key, verify=ssl.create_default_context(cafile=cert)) as trusting:
+        assert list(trusting.batches()) == [] and silent.recv(1) == b""
+
     pair = records_pb2.Pair(old="One.", new="Two.")
     credentials = grpc.ssl_channel_credentials(cert.read_bytes())
     with grpc.secure_channel(f"127.0.0.1:{site.server.grpc_port}", credentials) as channel:

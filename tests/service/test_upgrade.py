@@ -13,6 +13,7 @@ from alembic.migration import MigrationContext
 
 from redraft import Client
 from redraft_jobs import migrations
+from redraft_jobs.erasure import delete_batch
 from redraft_jobs.ledger import Ledger, ledger_url
 from redraft_jobs.retention import delete_expired
 from redraft_jobs.settings import Settings
@@ -109,6 +110,19 @@ def test_the_command_migrates_once_and_says_what_never_expires(old_url):
     for _ in range(2):
         said = redraft(old_url, "ledger", "migrate").stdout
         assert "revision 0002" in said and f"never expire: {len(IDS)}." in said
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_backup_from_before_the_upgrade_is_unchanged_and_restores(old_url, tmp_path, open_site):
+    backup = tmp_path / "backup"
+    assert redraft(old_url, "ledger", "backup", backup).exit_code == 0
+    with closing(sqlite3.connect(backup)) as copy:
+        assert copy.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
+    with closing(Ledger.open(Settings(database_url=old_url))) as ledger:
+        delete_batch(ledger, "school", IDS["queued"])
+    assert redraft(old_url, "ledger", "restore", backup, "--yes").exit_code == 0
+    listed = open_site(database_url=old_url).http_with(THEN["key"]).get("/v1/batches").json()
+    assert listed["batches"] == THEN["batches"][1:]
 
 
 def test_a_migration_that_fails_changes_nothing(old_url):

@@ -20,20 +20,21 @@ def ledger() -> None:
     """Upgrade, back up and restore the database, and set how long its batches are kept."""
 
 
-def open_ledger() -> "Ledger":
+def open_ledger(upgrade: bool = True) -> "Ledger":
     with needs_extra("serve"):
-        from redraft_jobs.ledger import Ledger
+        from redraft_jobs.ledger import Ledger, ledger_url
         from redraft_jobs.logs import configure_logging
         from redraft_jobs.settings import load_settings
 
     # Standard output is for the command's answer alone.
     configure_logging("warning")
-    opened = Ledger.open(load_settings())
+    settings = load_settings()
+    opened = Ledger.open(settings) if upgrade else Ledger(ledger_url(settings))
     click.get_current_context().call_on_close(opened.close)
     return opened
 
 
-def _existing_ledger() -> "Ledger":
+def _existing_ledger(upgrade: bool = True) -> "Ledger":
     """With a setting missing, a new and empty ledger would pass for the real one."""
     with needs_extra("serve"):
         from redraft_jobs.ledger import ledger_url, sqlite_path
@@ -44,7 +45,7 @@ def _existing_ledger() -> "Ledger":
             "no_database",
             f"There is no ledger at {path}. Set REDRAFT_DATABASE_URL or REDRAFT_DATA_DIR.",
         )
-    return open_ledger()
+    return open_ledger(upgrade)
 
 
 def _entries(journals: tuple[IO[bytes], ...]) -> "list[Entry]":
@@ -91,8 +92,8 @@ def retain(days: float, tenant: str | None, batch_id: str | None, yes: bool) -> 
 @ledger.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
-    """Copy a SQLite ledger to FILE, even while the service runs."""
-    opened = _existing_ledger()
+    """Copy a SQLite ledger to FILE as it is, even while the service runs."""
+    opened = _existing_ledger(upgrade=False)
     from redraft_jobs.backups import back_up
 
     back_up(opened, file)

@@ -25,7 +25,7 @@ function matchRow(match) {
     {},
     element("strong", {}, match.student),
     element("span", { className: "quiet small" }, facts.join(" · ")),
-    element("span", { className: "small" }, match.opening ? `“${match.opening}…”` : "No essay was compared."),
+    element("span", { className: "small" }, match.opening ? `Begins “${match.opening}”` : "No essay was compared."),
   );
   // Nothing starts ticked: two students may have this name.
   return element("li", {}, element("label", {}, element("input", { type: "checkbox", match }), about));
