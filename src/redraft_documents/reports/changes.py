@@ -25,21 +25,30 @@ def stretches(result: Result, revision: Revision, side: Side) -> Iterator[tuple[
     """One side's text in pieces, each with whether it was edited."""
     text: str = getattr(result, side)
     spans = [getattr(edit, side) for edit in revision.edits]
-    for index, quote in enumerate(getattr(revision, side)):
-        if index:
-            yield " ", False
+    is_spacing = _only_spaces(result, revision)
+    quotes = getattr(revision, side)
+    for index, quote in enumerate(quotes):
+        if index and (not is_spacing or quotes[index - 1].end < quote.start):
+            yield " ", is_spacing and any(span.end == quote.start for span in spans)
         if revision.operation in ("add", "delete"):
             yield quote.text, True
             continue
         position = quote.start
         for span in spans:
             start, end = max(span.start, position), min(span.end, quote.end)
-            if words := text[start:end].strip():
+            if words := text[start:end] if is_spacing else text[start:end].strip():
                 start = text.index(words, start)
                 yield text[position:start], False
                 yield words, True
                 position = start + len(words)
         yield text[position : quote.end], False
+
+
+def _only_spaces(result: Result, revision: Revision) -> bool:
+    return "".join(
+        result.old[edit.old.start : edit.old.end] + result.new[edit.new.start : edit.new.end]
+        for edit in revision.edits
+    ).isspace()
 
 
 def size(result: Result, revision: Revision) -> int:

@@ -13,6 +13,7 @@ from redraft_core.purposes import FIVE
 from redraft_core.records import Result, Revision, Verdict
 from redraft_documents.files import read_bytes
 from redraft_documents.reports.changes import counts, word_count
+from redraft_documents.reports.wording import changed_paragraphs
 from redraft_documents.text import decode
 
 DEFAULT_RULES = Path(__file__).with_name("feedback.toml")
@@ -39,6 +40,8 @@ KINDS: dict[str, Callable[[Revision], bool]] = {
     "deleted": lambda r: r.operation == "delete",
     "changed": lambda r: r.operation == "modify",
     "moved": lambda r: r.operation == "move",
+    # A new or lost break counts too, though it is no revision.
+    "paragraphs_changed": lambda r: r.operation == "move" and len(r.new) > 1,
     "written": lambda r: r.operation != "delete",
     "claim_changed": lambda r: r.purpose == "claim" and r.operation != "delete",
     "support_changed": lambda r: bool(r.purpose and FIVE[r.purpose] in ("reasoning", "evidence")),
@@ -103,6 +106,8 @@ def feedback(result: Result, rules: Sequence[Rule]) -> list[Note]:
     changes = sorted(filter(counts, result.revisions), key=lambda each: -(each.confidence or 0))
 
     def made(kind: str) -> bool:
+        if kind in ("change", "paragraphs_changed") and changed_paragraphs(result.summary):
+            return True
         return any(map(KINDS[kind], changes))
 
     return [

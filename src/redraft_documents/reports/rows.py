@@ -66,8 +66,8 @@ def _runs_together(row: Row, after: Row) -> bool:
 
 def _in_reading_order(result: Result) -> Iterator[Row]:
     numbered = list(enumerate(result.revisions))
-    old_openers = _paragraph_openers(result.old, [q for r in result.revisions for q in r.old])
-    new_openers = _paragraph_openers(result.new, [q for r in result.revisions for q in r.new])
+    old_openers = paragraph_openers(result.old, [q for r in result.revisions for q in r.old])
+    new_openers = paragraph_openers(result.new, [q for r in result.revisions for q in r.new])
     moves = [(number, each) for number, each in numbered if each.operation == "move"]
     waiting = deque(sorted(moves, key=lambda move: move[1].old[0].start))
 
@@ -89,7 +89,7 @@ def _in_reading_order(result: Result) -> Iterator[Row]:
     yield from vacated(len(result.old))
 
 
-def _paragraph_openers(text: str, quotes: list[Quote]) -> set[int]:
+def paragraph_openers(text: str, quotes: list[Quote]) -> set[int]:
     """Where the sentences that open a paragraph start."""
     quotes.sort(key=lambda quote: quote.start)
     # In wrapped text a sentence may start a line by chance.

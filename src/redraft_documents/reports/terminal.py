@@ -8,7 +8,8 @@ from click import style
 
 from redraft_core.records import Result, Revision
 from redraft_documents.reports import wording
-from redraft_documents.reports.changes import Side, stretches
+from redraft_documents.reports.changes import Side, sentences, stretches
+from redraft_documents.reports.outline import is_doubtful, thesis_change
 from redraft_documents.text import printable
 
 _SIGNS: dict[Side, tuple[str, str, str]] = {
@@ -22,6 +23,7 @@ def diff_lines(result: Result) -> Iterator[str]:
     summary = result.summary
     yield style(wording.headline(summary), bold=True)
     yield f"{summary.words.old:,} words before, {summary.words.new:,} after."
+    yield from _thesis_lines(result)
     for is_same, run in groupby(result.revisions, key=lambda each: each.operation == "nochange"):
         if is_same:
             same = sum(len(each.new) for each in run if each.part == "body")
@@ -38,6 +40,17 @@ def diff_lines(result: Result) -> Iterator[str]:
                     yield f"  {style(sign, fg=colour)} {_side(result, revision, side)}"
             if hint := wording.reasoning_hint(revision):
                 yield style(f"    {hint}", italic=True)
+
+
+def _thesis_lines(result: Result) -> Iterator[str]:
+    if not result.thesis:
+        return
+    yield f"\n{style('Thesis', bold=True)}: {thesis_change(result)}"
+    before = result.thesis.old if result.thesis.change != "none" else []
+    for name, quotes in (("was", before), ("is", result.thesis.new)):
+        if quotes:
+            doubt = style(" (unsure)", dim=True) if is_doubtful(quotes) else ""
+            yield f"  {name:3} {printable(sentences(quotes))}{doubt}"
 
 
 def _title(revision: Revision) -> str:

@@ -70,13 +70,22 @@ def reasoning_hint(revision: Revision) -> str:
 def depth(summary: Summary) -> Depth:
     if summary.categories["content"]:
         return "revised"
-    return "polished" if summary.changes else "unchanged"
+    return "polished" if summary.changes or changed_paragraphs(summary) else "unchanged"
+
+
+def changed_paragraphs(summary: Summary) -> bool:
+    breaks = summary.paragraph_breaks
+    return breaks is not None and bool(breaks.added or breaks.removed)
 
 
 def headline(summary: Summary) -> str:
-    if not summary.changes:
-        return "No changes in the body of the essay."
-    return (
-        f"{counted(summary.changes, 'change')}: {summary.categories['content']} to content, "
-        f"{summary.categories['surface']} to surface."
-    )
+    said = []
+    if summary.changes:
+        said.append(
+            f"{counted(summary.changes, 'change')}: {summary.categories['content']} to content, "
+            f"{summary.categories['surface']} to surface."
+        )
+    if breaks := summary.paragraph_breaks:
+        for count, what in ((breaks.added, "added"), (breaks.removed, "removed")):
+            said += [f"{counted(count, 'paragraph break')} {what}."] if count else []
+    return " ".join(said) or "No changes in the body of the essay."
