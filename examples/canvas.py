@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import redraft
-from redraft_documents.readers.html import html_text
+from redraft_documents.readers.html import read_markup
 
 
 def attempt_pairs(submission: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -29,8 +29,8 @@ def attempt_pairs(submission: dict[str, Any]) -> Iterator[dict[str, Any]]:
             continue
         yield {
             "id": pair_id,
-            "old": html_text(attempts[old]["body"], f"attempt {old}"),
-            "new": html_text(attempts[new]["body"], f"attempt {new}"),
+            "old": read_markup(attempts[old]["body"], f"attempt {old}").text,
+            "new": read_markup(attempts[new]["body"], f"attempt {new}").text,
             "student_id": str(user),
             "metadata": {"assignment_id": assignment, "attempts": [old, new]},
         }
