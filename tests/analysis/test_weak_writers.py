@@ -1,6 +1,7 @@
 """What weak writers revise most: run-ons, spelling, spaces and paragraphs."""
 
 import random
+import textwrap
 
 import pytest
 
@@ -93,6 +94,19 @@ def test_spelling_and_mended_spaces_are_conventions(old, new):
 def test_paragraph_breaks_are_counted(old, new, added, removed):
     breaks = redraft.analyze(old, new)["summary"]["paragraph_breaks"]
     assert breaks == {"added": added, "removed": removed}
+
+
+@pytest.mark.parametrize("width", range(40, 90, 5))
+def test_wrapping_adds_and_removes_no_break(width):
+    paragraphs = [
+        GYM,
+        MONEY,
+        f"{START} {punctuated(CLAUSES)}",
+        f"{punctuated(CLAUSES[::-1])} {END}",
+    ]
+    wrapped = "\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    for drafts in ((wrapped, "\n\n".join(paragraphs)), ("\n\n".join(paragraphs), wrapped)):
+        assert redraft.analyze(*drafts)["summary"]["paragraph_breaks"] == {"added": 0, "removed": 0}
 
 
 def test_a_moved_paragraph_is_one_move_and_its_new_number_no_content():

@@ -7,7 +7,7 @@ import pytest
 
 from redraft.corpora.gold import many_topics
 from redraft.pipeline import shared_pipeline
-from redraft_core.records import Pair
+from redraft_core.records import Pair, ParagraphBreaks
 from redraft_documents.readers import read_file, reconciled
 from tests.documents.forms import FORMS, convert, flat_odt, write_essay
 
@@ -84,6 +84,7 @@ def test_no_two_forms_differ_and_the_body_is_whole(folder, number):
     for forms in combinations(FORMS, 2):
         summary = compare(*(folder / f"essay{number}.{form}" for form in forms)).summary
         assert summary.changes == 0, forms
+        assert summary.paragraph_breaks == ParagraphBreaks(0, 0), forms
         assert summary.words.old == words, forms
         assert summary.words.new == pytest.approx(words, rel=0.02), forms
 

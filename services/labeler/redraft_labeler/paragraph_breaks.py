@@ -8,6 +8,17 @@ from redraft_labeler.features import Lattice
 from redraft_labeler.regroup import Group
 
 
+class _Breaks:
+    """In wrapped text a paragraph's end may look just like any line's, and so go unseen."""
+
+    def __init__(self, essay: Essay) -> None:
+        neighbours = list(pairwise(essay.sentences))
+        gaps = [essay.text[a.end : b.start].lstrip(" \t") for a, b in neighbours]
+        self.seen = [a.paragraph != b.paragraph for a, b in neighbours]
+        breaking = {gap for gap, seen in zip(gaps, self.seen, strict=True) if seen}
+        self.possible = [gap in breaking for gap in gaps]
+
+
 def count_paragraph_breaks(lattice: Lattice, groups: list[Group]) -> ParagraphBreaks:
     old, new = lattice.old, lattice.new
     kept = [
@@ -16,15 +27,13 @@ def count_paragraph_breaks(lattice: Lattice, groups: list[Group]) -> ParagraphBr
         if group.old and group.new and not group.moved
         if old.sentences[group.old[0]].part == new.sentences[group.new[0]].part == "body"
     ]
-    gains = [_breaks(new, group.new) - _breaks(old, group.old) for group in kept]
-    gains += [
-        _breaks(new, [a.new[-1], b.new[0]]) - _breaks(old, [a.old[-1], b.old[0]])
-        for a, b in pairwise(kept)
-    ]
-    return ParagraphBreaks(
-        sum(max(gain, 0) for gain in gains), sum(max(-gain, 0) for gain in gains)
-    )
-
-
-def _breaks(essay: Essay, sentences: list[int]) -> int:
-    return len({essay.sentences[k].paragraph for k in sentences}) - 1
+    # The gaps inside each kept revision, and those from each to the next.
+    inside = [(slice(g.old[0], g.old[-1]), slice(g.new[0], g.new[-1])) for g in kept]
+    between = [(slice(a.old[-1], b.old[0]), slice(a.new[-1], b.new[0])) for a, b in pairwise(kept)]
+    before, after = _Breaks(old), _Breaks(new)
+    added = removed = 0
+    for gaps, tally in ((inside, sum), (between, any)):
+        for i, j in gaps:
+            added += max(tally(after.seen[j]) - tally(before.possible[i]), 0)
+            removed += max(tally(before.seen[i]) - tally(after.possible[j]), 0)
+    return ParagraphBreaks(added, removed)
