@@ -39,6 +39,9 @@ from redraft_labeler.turns import describe
         ("Trains are faster than buses.", "Buses are faster than trains.", 1),
         ("Trains are better than buses.", "Buses are worse than trains.", -1),
         ("Trains are faster than buses in town.", "In town trains are faster than buses.", -1),
+        ("They do not listen.", "They fail to listen.", -1),
+        ("I barley slept.", "I barely slept.", -1),
+        ("He was off today.", "He was on the bench today.", 0),
         ("Dogs help.", "Dogs help blind people cross streets.", 0),
     ],
 )

@@ -62,7 +62,8 @@ def is_slip(lexicon: Lexicon, gone: list[str], come: list[str]) -> bool:
 
 def misspells(lexicon: Lexicon, a: str, b: str) -> bool:
     if lexicon.look_up(a).known and lexicon.look_up(b).known:
-        return False
+        # Two letters typed in the wrong order may make another word.
+        return len(a) > 3 and sorted(a) == sorted(b) and OSA.distance(a, b) == 1
     return OSA.distance(a, b, score_cutoff=3) <= min(1 + max(len(a), len(b)) // 4, 3)
 
 

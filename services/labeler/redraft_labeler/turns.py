@@ -30,6 +30,8 @@ _PHRASES = {
     "based off of": "based on",
     "based off": "based on",
     "a few": "some",
+    **{f"fail{ending} to": "not" for ending in ("", "s", "ed")},
+    **{f"struggle{ending} to": "can not" for ending in ("", "s", "d")},
     **{f"{scale}s of": f"a {scale}" for scale in ("hundred", "thousand", "million", "billion")},
 }
 _PHRASE = re.compile(rf"\b(?:{'|'.join(_PHRASES)})\b")
@@ -67,15 +69,17 @@ class Change(NamedTuple):
     @property
     def reverses(self) -> bool:
         """Whether the sentence now plainly says the opposite."""
-        reworded = bool(self.negations and self.lost and self.gained)
-        is_plain = self._is_small or not (self.lost or self.gained)
-        return self._flipped and is_plain and not reworded
+        return self._flipped and not (self.lost or self.gained)
 
     @property
     def turn(self) -> int:
         """1 if the edit plainly turns the meaning, -1 if it plainly does not, else 0."""
         leftover = len(self.lost) + len(self.gained)
-        if self.reverses or (self.renumbered == 2 and leftover <= SMALL_EDIT):
+        # A negation that came or went with a few other words, in the place of none.
+        negates = self.negations and self._is_small and not (self.lost and self.gained)
+        if self.reverses or (self._flipped and negates):
+            return 1
+        if self.renumbered == 2 and leftover <= SMALL_EDIT:
             return 1
         return 0 if leftover or self._flipped or self.renumbered or not self._is_small else -1
 

@@ -8,6 +8,7 @@ from redraft_core.words import FUNCTION_WORDS, stems, tokens
 
 _CONCESSION = re.compile(r"^\W*(?:although|though|even though|while|despite)\b[^,]*,", re.I)
 _REASONS = re.compile(r"[;:]|\b(?:because|becuase|becasue|since|so that|due to|as long as)\b", re.I)
+_IDIOM = re.compile(rf"\b(?:{'|'.join(sorted(IDIOMS))})\b")
 _WEIGHING = frozenset({"but", "however", "than", "instead", "rather", "outweigh", "outweighs"})
 _AGAINST = frozenset(
     """abolish abolished abolishing against awful bad ban banned banning close closed dangerous
@@ -43,7 +44,7 @@ def _stance(thesis: str) -> _Stance | None:
     """Of the main clause. None where it weighs two things, as either may be the subject."""
     clause = _REASONS.split(_CONCESSION.sub("", thesis))[0]
     text = " ".join(spell_out(tokens(clause)))
-    words = set(re.sub("|".join(IDIOMS), "", text).split())
+    words = set(_IDIOM.sub("", text).split())
     if words & _WEIGHING:
         return None
     subject = words - _AGAINST - _FRAMING - NEGATIONS - FUNCTION_WORDS
