@@ -1,7 +1,9 @@
 """Pairs from JSON Lines, CSV or xlsx, one at a time. A bad row fails alone, in its place."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +24,20 @@ DRAFT_COLUMNS = {
 }
 
 _FIELDS = {column_key(field): field for field in Pair.__struct_fields__}
+_ORDINALS = ("third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "final")
+# The keys of the columns that hold later drafts, in order.
+_LATER_DRAFTS = [
+    key
+    for number, ordinal in enumerate(_ORDINALS, 3)
+    for key in (f"draft{number}", f"{ordinal}draft")
+]
 _EXCEL_CELL_LIMIT = 32_767
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def read_pairs(path: Source) -> Iterator[Pair | Failure]:
-    """Raises `InputError` where the file as a whole is unusable."""
+def read_pairs(path: Source, salt: str = "") -> Iterator[Pair | Failure]:
+    """Raises `InputError` where the file as a whole is unusable. `salt` goes into opaque ids."""
     name = str(path)
     if extension(name) not in (*JSON_LINES, *TABLES):
         raise InputError(
@@ -40,7 +49,7 @@ def read_pairs(path: Source) -> Iterator[Pair | Failure]:
         raise InputError("unreadable_file", f"{name} is not a plain file. Save the pairs to one.")
     reader = _from_json_lines if extension(name) in JSON_LINES else _from_table
     first_places: dict[str, str] = {}
-    for place, item in reader(path, name):
+    for place, item in reader(path, name, salt):
         first = first_places.setdefault(item.id, place)
         if first != place and isinstance(item, Pair):
             message = f"{place.capitalize()} of {name} has the same id as {first}."
@@ -51,7 +60,7 @@ def read_pairs(path: Source) -> Iterator[Pair | Failure]:
         raise InputError("no_pairs", f"{name} has no pairs in it.")
 
 
-def _from_json_lines(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+def _from_json_lines(path: Source, name: str, salt: str) -> Iterator[tuple[str, Pair | Failure]]:
     with reading(name):
         for number, line in enumerate(read_lines(path), 1):
             if not (line := line.strip()):
@@ -69,16 +78,20 @@ def _from_json_lines(path: Source, name: str) -> Iterator[tuple[str, Pair | Fail
                 yield place, _failure(place, {}, "malformed_line", message)
             else:
                 named = {_FIELDS.get(column_key(key)): value for key, value in fields.items()}
-                yield place, _pair({key: named[key] for key in named if key} | fields, place, name)
+                fields = {key: named[key] for key in named if key} | fields
+                for step in _steps(fields, list(_later_drafts(fields).values()), place, salt):
+                    yield place, _pair(step, place, name)
 
 
-def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]:
+def _from_table(path: Source, name: str, salt: str) -> Iterator[tuple[str, Pair | Failure]]:
     wanted = ("id", "old", "new", "student_id")
     for row in read_rows(path, wanted[1:3], ("id", "student_id"), DRAFT_COLUMNS):
         place = f"row {row.number}"
         fields: dict[str, Any] = {column: row.cells[column] for column in wanted}
         fields["id"], fields["student_id"] = fields["id"].strip(), fields["student_id"].strip()
-        others = {key: cell for key, cell in row.cells.items() if key not in wanted and cell}
+        later = _later_drafts(row.cells)
+        taken = {*wanted, *later}
+        others = {key: cell for key, cell in row.cells.items() if key not in taken and cell}
         fields["metadata"] = others or None
         where = f"Row {row.number} of {name}"
         if any(_UNDECODED.search(key + cell) for key, cell in row.cells.items()):
@@ -89,11 +102,46 @@ def _from_table(path: Source, name: str) -> Iterator[tuple[str, Pair | Failure]]
         elif _ROUNDED.fullmatch(fields["student_id"]):
             message = f"{where} has a student id that the spreadsheet rounded. Format it as text."
             yield place, _failure(place, {"id": fields["id"]}, "rounded_id", message)
-        elif _EXCEL_CELL_LIMIT in (len(fields["old"]), len(fields["new"])):
+        elif _EXCEL_CELL_LIMIT in map(len, (fields["old"], fields["new"], *later.values())):
             message = f"{where} has a draft that the spreadsheet cut at its limit for a cell."
             yield place, _failure(place, fields, "truncated_draft", message)
         else:
-            yield place, _pair(fields, place, name)
+            for step in _steps(fields, list(later.values()), place, salt):
+                yield place, _pair(step, place, name)
+
+
+def _later_drafts(fields: Mapping[str, Any]) -> dict[str, Any]:
+    titles = {column_key(title): title for title in fields}
+    return {titles[key]: fields[titles[key]] for key in _LATER_DRAFTS if key in titles}
+
+
+def _steps(
+    fields: dict[str, Any], later: list[Any], place: str, salt: str
+) -> Iterator[dict[str, Any]]:
+    """A row with three or more drafts is a pair for each step, passing over an empty middle one."""
+    metadata = fields.get("metadata") or {}
+    if not later or not isinstance(metadata, dict):
+        yield fields
+        return
+    texts = [fields.get("old"), fields.get("new"), *(text or "" for text in later)]
+    row_id, student_id = _id(fields, place), _student_id(fields)
+    if not student_id:
+        # The steps need one in common. The row's id may be a name, which a student's id never is.
+        student_id = "u" + hashlib.sha256(ascii([salt, row_id, texts]).encode()).hexdigest()[:16]
+        metadata = {"student": row_id} | metadata
+    drafts = [
+        (number, text)
+        for number, text in enumerate(texts, 1)
+        if number in (1, len(texts)) or str(text).strip()
+    ]
+    for (first, old), (second, new) in pairwise(drafts):
+        yield {
+            "id": f"{row_id}-{first}-{second}",
+            "old": old,
+            "new": new,
+            "student_id": student_id,
+            "metadata": metadata | {"drafts": [first, second]},
+        }
 
 
 def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:

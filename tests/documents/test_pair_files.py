@@ -151,3 +151,25 @@ def test_steps_come_in_one_order_whatever_the_order_of_their_rows():
     for rows in permutations(steps):
         pairs = [Pair(f"row-{n}", old, new, who) for n, (who, old, new) in enumerate(rows)]
         assert [(each.student_id, each.old, each.new) for each in in_student_order(pairs)] == steps
+
+
+def test_later_drafts_in_a_row_are_further_steps():
+    table = [
+        ["id", "Draft 1", "Draft 2", "Final draft", "DRAFT 3", "period"],
+        ["Ana", "A1", "A2", "A4", "A3", "3"],
+        ["Ben", "B1", "", "", "B3", ""],
+    ]
+    steps = read("a.csv", as_csv(table))
+    assert summary(steps) == [
+        *((f"Ana-{step}", None) for step in ("1-2", "2-3", "3-4")),
+        ("Ben-1-3", None),
+        ("Ben-3-4", "empty_draft"),
+    ]
+    assert [(each.old, each.new) for each in steps[2:4]] == [("A3", "A4"), ("B1", "B3")]
+    assert steps[1].metadata == {"student": "Ana", "period": "3", "drafts": [2, 3]}
+    assert len({each.student_id for each in steps}) == 2 and "Ana" not in steps[0].student_id
+    line = b'{"old": "A", "new": "B", "draft_3": "C", "student_id": 7}'
+    assert [(each.new, each.student_id) for each in read("a.jsonl", line)] == [
+        ("B", "7"),
+        ("C", "7"),
+    ]
