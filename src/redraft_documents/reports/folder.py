@@ -1,8 +1,10 @@
 """Writing a class report to disk without harming what is there."""
 
+import secrets
+import shutil
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from redraft_core.errors import InputError
 from redraft_documents.reports.class_report import CLASS_CSV, CLASS_PAGE, STUDENTS
@@ -10,31 +12,54 @@ from redraft_documents.reports.pages import SIGNATURE
 
 
 def write_report(files: Iterable[tuple[str, Iterable[str]]], folder: Path) -> None:
-    """An earlier report in `folder` is replaced, and only once the new one is whole."""
-    _check_free(folder)
-    (folder / STUDENTS).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as scratch:
-        Path(scratch, STUDENTS).mkdir()
+    """An earlier report in `folder` is replaced whole, or not at all."""
+    if not _is_ours(folder / CLASS_PAGE):
+        _check_free([folder / CLASS_PAGE, folder / CLASS_CSV, *(folder / STUDENTS).glob("*")])
+    # Not from `tempfile`: files made in its private folders keep private permissions on Windows.
+    scratch = folder / f".unfinished-{secrets.token_hex(4)}"
+    new, old = scratch / "new", scratch / "old"
+    for place in (folder, new, old):
+        (place / STUDENTS).mkdir(parents=True, exist_ok=True)
+    try:
         names = []
         for name, pieces in files:
-            with Path(scratch, name).open("w", encoding="utf-8", newline="") as file:
+            with (new / name).open("w", encoding="utf-8", newline="") as file:
                 file.writelines(pieces)
             names.append(name)
-        # Left in place, an old page would pass for part of the new report.
-        for page in filter(_is_ours, (folder / STUDENTS).glob("*.html")):
-            page.unlink()
-        for name in names:
-            Path(scratch, name).replace(folder / name)
+        _exchange(folder, names, new, old)
+        shutil.rmtree(old, ignore_errors=True)
+    finally:
+        # What could not be put back is still the teacher's.
+        shutil.rmtree(new if any(old.rglob("*.*")) else scratch, ignore_errors=True)
 
 
-def _check_free(folder: Path) -> None:
-    if _is_ours(folder / CLASS_PAGE):
-        return
-    for path in (folder / CLASS_PAGE, folder / CLASS_CSV, *(folder / STUDENTS).glob("*")):
-        if path.exists():
-            raise InputError(
-                "output_in_use", f"{path} is not part of a Redraft report. Choose another folder."
-            )
+def _exchange(folder: Path, names: list[str], new: Path, old: Path) -> None:
+    # Left in place, an old page would pass for part of the new report.
+    earlier = [path for path in (folder / CLASS_CSV, folder / CLASS_PAGE) if path.is_file()]
+    earlier += filter(_is_ours, (folder / STUDENTS).glob("*.html"))
+    _check_free({folder / name for name in names}.difference(earlier))
+    moves = [(path, old / path.relative_to(folder)) for path in earlier]
+    moves += [(new / name, folder / name) for name in names]
+    with ExitStack() as undoing:
+        for source, target in moves:
+            try:
+                source.replace(target)
+            except OSError as error:
+                raise InputError(
+                    "unwritable_output",
+                    f"{source if source in earlier else target} cannot be replaced: "
+                    f"{error.strerror}. If it is open in another program, close it. "
+                    "The folder is as it was.",
+                ) from error
+            undoing.callback(target.replace, source)
+        undoing.pop_all()
+
+
+def _check_free(paths: Iterable[Path]) -> None:
+    for path in filter(Path.exists, paths):
+        raise InputError(
+            "output_in_use", f"{path} is not part of a Redraft report. Choose another folder."
+        )
 
 
 def _is_ours(page: Path) -> bool:
