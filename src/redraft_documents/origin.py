@@ -1,5 +1,6 @@
 """Where a pair came from. It travels as the pair's `metadata`, so a report needs only results."""
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
@@ -49,6 +50,11 @@ class Origin(msgspec.Struct, omit_defaults=True):
         if len(self.drafts) < 2:
             return "Earlier draft", "Later draft"
         return f"Draft {self.drafts[0]}", f"Draft {self.drafts[1]}"
+
+
+def bare_name(student: str) -> str:
+    """Without the number that tells namesakes apart."""
+    return re.sub(r" #\d+$", "", student)
 
 
 def failure_status(failure: Failure) -> Status:

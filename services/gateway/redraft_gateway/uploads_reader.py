@@ -21,6 +21,7 @@ from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.files import Upload, extension
 from redraft_documents.origin import failure_status
 from redraft_documents.pair_files import read_pairs
+from redraft_documents.pairing.classmates import without_classmates
 from redraft_documents.pairing.downloads import (
     Download,
     Entry,
@@ -32,7 +33,6 @@ from redraft_documents.pairing.mapping import draft_columns
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import Preview, StudentPreview, preview
 from redraft_documents.pairing.roster import build_roster, one_student
-from redraft_documents.student_order import has_several_steps, in_student_order
 from redraft_documents.text import printable
 
 MOST_DRAFTS = 9
@@ -120,8 +120,7 @@ def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answ
     if unknown := fields.keys() - {"pairs", "mapping", *draft_columns(MOST_DRAFTS)}:
         raise _invalid(f"Unknown field `{printable(min(unknown)[:100])}`")
     if list(fields) == ["pairs"] and len(fields["pairs"]) == 1:
-        items = _bounded(read_pairs(fields["pairs"][0]), job)
-        items = in_student_order(items) if has_several_steps(items) else items
+        items = _bounded(read_pairs(fields["pairs"][0], job.salt), job)
         return _packed(Preview([], [_row_preview(item) for item in items]), items)
     mappings = fields.pop("mapping", [])
     names = draft_columns(min(max(len(fields), 2), MOST_DRAFTS))
@@ -132,12 +131,12 @@ def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answ
         )
     drafts = [fields[name] for name in names]
     downloads = [_open(files, number, job, stack) for number, files in enumerate(drafts, 1)]
-    if all(len(files) == 1 and not _is_zip(files[0]) for files in drafts):
+    if not mappings and all(len(files) == 1 and not _is_zip(files[0]) for files in drafts):
         roster = one_student(downloads, job.salt)
     else:
         roster = build_roster(downloads, mappings[0] if mappings else None, job.salt)
     items = _bounded(roster_pairs(roster), job)
-    return _packed(preview(roster, items), items)
+    return _packed(preview(roster, items), list(without_classmates(roster, items)))
 
 
 def _is_zip(file: Upload) -> bool:

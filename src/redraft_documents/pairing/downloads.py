@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -56,21 +56,31 @@ def open_download(path: Source, stack: ExitStack) -> Download:
 
 def loose_files(name: str, uploads: Sequence[Upload]) -> Download:
     check_entries(name, len(uploads))
-    return _download(name, [Entry(_shown(u.name), partial(bytes, u.content)) for u in uploads])
+    entries = [Entry(_shown(upload.name), partial(bytes, upload.content)) for upload in uploads]
+    return _download(name, _named_apart(entries))
 
 
 def with_added(download: Download, uploads: Sequence[Upload]) -> Download:
-    """A zip and the documents given beside it. One whose name is taken goes in `added/`."""
+    """A zip and the documents given beside it."""
     if not uploads:
         return download
-    added, taken = loose_files(download.name, uploads), {entry.name for entry in download.entries}
-    entries = [
-        Entry(f"added/{each.name}" if each.name in taken else each.name, each.read, is_added=True)
-        for each in added.entries
-    ]
+    added = loose_files(download.name, uploads)
+    entries = download.entries + [replace(each, is_added=True) for each in added.entries]
     return Download(
-        download.name, download.entries + entries, download.system_files + added.system_files
+        download.name, _named_apart(entries), download.system_files + added.system_files
     )
+
+
+def _named_apart(entries: list[Entry]) -> list[Entry]:
+    """A file whose name an earlier one has goes in `added/`, so that a mapping can name either."""
+    by_name: dict[str, Entry] = {}
+    for entry in entries:
+        while entry.name in by_name and len(entry.name) <= MAX_NAME_CHARACTERS:
+            entry = replace(entry, name=f"added/{entry.name}", is_added=True)
+        if entry.name in by_name:
+            raise InputError("too_many_files", "Too many of these files have one name.")
+        by_name[entry.name] = entry
+    return list(by_name.values())
 
 
 def _download(name: str, found: list[Entry]) -> Download:

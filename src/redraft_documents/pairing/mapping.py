@@ -42,15 +42,12 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
         is_removed = cells["status"].casefold() == REMOVED
         if row.problem or not (cells["student"] or is_removed):
             raise InputError("bad_mapping", row.problem or f"{where} names no student.")
-        if not is_removed and any(UNDECIDED in cells[column] for column in columns):
+        named = [_split(cells[each], index) for each, index in zip(columns, indexes, strict=True)]
+        if not is_removed and any(names[1:] for names in named):
             continue
         files = [
-            [
-                submission
-                for cell in cells[column].split(UNDECIDED)
-                for submission in _find(cell, index, f"{where}, {column},")
-            ]
-            for column, index in zip(columns, indexes, strict=True)
+            [each for name in names for each in _find(name, index, f"{where}, {column},")]
+            for names, column, index in zip(named, columns, indexes, strict=True)
         ]
         for submission in (each for draft in files for each in draft):
             if (first := claimed.setdefault(submission.entry, row.number)) != row.number:
@@ -77,6 +74,11 @@ def _index(submissions: Sequence[Submission]) -> dict[str, list[Submission]]:
         for key in {*paths, *parts, _key(submission.lms_id)}:
             index[key].append(submission)
     return index
+
+
+def _split(cell: str, index: dict[str, list[Submission]]) -> list[str]:
+    """A file's own name may have the separator in it."""
+    return [cell] if _key(cell) in index else cell.split(UNDECIDED)
 
 
 def _find(cell: str, index: dict[str, list[Submission]], where: str) -> list[Submission]:

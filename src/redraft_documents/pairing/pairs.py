@@ -13,7 +13,7 @@ from redraft_documents.pairing.students import Student
 from redraft_documents.readers import reconciled
 from redraft_documents.readers.document import Document
 
-_ADVICE = "Say which file is whose: in a mapping file, or on the web page."
+_ADVICE = "Correct the pairing to say which file is whose."
 # No message names a classmate, whose name would outlive her erasure there.
 _QUESTIONED = Notice(
     "ambiguous_student",

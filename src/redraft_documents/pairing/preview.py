@@ -11,6 +11,7 @@ from redraft_documents.origin import Origin, Status, failure_status
 from redraft_documents.pairing.listing import FilePreview, list_files, upload_warnings
 from redraft_documents.pairing.mapping import UNDECIDED, draft_columns
 from redraft_documents.pairing.roster import Roster
+from redraft_documents.pairing.students import NamedBy
 from redraft_documents.tables import csv_line
 
 
@@ -26,6 +27,7 @@ class StudentPreview(Struct):
     matched_by_text: bool = False
     # Said of pairs that will be analysed all the same.
     warnings: list[str] = []
+    named_by: NamedBy = "file"
 
 
 class DownloadPreview(Struct):
@@ -64,6 +66,7 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
                         each.message for origin in origins for each in origin.file_warnings
                     )
                 ),
+                student.named_by,
             )
         )
     names = (download.name for download in roster.downloads)

@@ -26,6 +26,8 @@ class Roster:
     # For each draft, the files that a mapping may name.
     files: list[list[Entry]]
     shelf: Shelf = field(default_factory=Shelf)
+    # Whose each file says that it is, where it says.
+    names_on_files: dict[Entry, str] = field(default_factory=dict)
 
     @property
     def pair_count(self) -> int:
@@ -68,9 +70,9 @@ def build_roster(
         for download, found, draft in zip(downloads, recognised, drafts, strict=True)
     ]
     files = [[each.entry for each in draft] for draft in drafts]
-    return Roster(
-        downloads, [found.layout for found in recognised], students, skipped, files, shelf
-    )
+    names = {each.entry: each.name for draft in drafts for each in draft if not each.is_generic}
+    layouts = [found.layout for found in recognised]
+    return Roster(downloads, layouts, students, skipped, files, shelf, names)
 
 
 def one_student(downloads: Sequence[Download], salt: str = "") -> Roster:

@@ -1,8 +1,10 @@
 """A class's students, from its files and the teacher's mapping."""
 
+import itertools
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from typing import Literal
 
 from redraft_documents.pairing.choice import Choice, choose
 from redraft_documents.pairing.downloads import Entry
@@ -12,6 +14,9 @@ from redraft_documents.pairing.linking import link_drafts
 from redraft_documents.pairing.mapping import MappedStudent
 from redraft_documents.pairing.shelf import Shelf
 from redraft_documents.pairing.submission import Submission
+
+# Where a name is from, surest first. With `nothing`, it is a file's such as "Untitled document".
+NamedBy = Literal["mapping", "lms", "file", "nothing"]
 
 
 @dataclass
@@ -28,6 +33,7 @@ class Student:
     opaque_id: str = ""
     # By a draft's index, how it came to follow the one before. Empty for a mapping file's student.
     links: dict[int, Link] = field(default_factory=dict)
+    named_by: NamedBy = "file"
 
     @property
     def student_id(self) -> str:
@@ -38,7 +44,8 @@ class Student:
         """The indexes of the drafts to compare, passing over any skipped between two others."""
         given = [index for index, draft in enumerate(self.drafts) if draft.candidates]
         skipped = set(range(given[0], given[-1])) - set(given) if given else set()
-        return list(pairwise(index for index in range(len(self.drafts)) if index not in skipped))
+        kept = (index for index in range(len(self.drafts)) if index not in skipped)
+        return list(itertools.pairwise(kept))
 
 
 def gather_students(
@@ -67,7 +74,7 @@ def gather_students(
             groups[each.key.casefold(), each.lms_id].append(each)
         hand_ins.append([HandIn(files, choose(files, shelf)) for files in groups.values()])
     students = _automatic(link_drafts(hand_ins, settled, doubts, shelf), len(drafts), doubts)
-    _tell_apart(students)
+    _tell_apart(by_hand + students)
     return students + by_hand
 
 
@@ -148,18 +155,22 @@ def _student(chain: Chain, count: int, name: str = "", given_id: str = "") -> St
     choices = [
         chain.hand_ins[at].choice if at in chain.hand_ins else Choice() for at in range(count)
     ]
-    name = name or min(every, key=lambda each: (not each.is_from_lms, each.is_generic)).name
+    named_by: NamedBy = "mapping"
+    if not name:
+        surest = min(every, key=lambda each: (not each.is_from_lms, each.is_generic))
+        name = surest.name
+        named_by = "nothing" if surest.is_generic else "lms" if surest.is_from_lms else "file"
     user = user_id(every, name)
     numbered = [each for each in every if each.is_from_lms]
     lms_id = user or (numbered[-1].lms_id if numbered else "")
-    return Student(name, given_id or user, lms_id, choices)
+    return Student(name, given_id or user, lms_id, choices, named_by=named_by)
 
 
 def _tell_apart(students: list[Student]) -> None:
     """Numbers the students who have one name."""
     counts = Counter(student.name.casefold() for student in students)
-    seen: Counter[str] = Counter()
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
     for student in students:
         if counts[name := student.name.casefold()] > 1:
-            seen[name] += 1
-            student.name += f" #{seen[name]}"
+            free = next(number for number in numbers[name] if f"{name} #{number}" not in counts)
+            student.name += f" #{free}"
