@@ -145,6 +145,10 @@ class Client:
             if read < total:
                 _pause(since=last_news)
 
+    def rename(self, batch_id: str, title: str) -> dict[str, Any]:
+        """Sets `metadata.title`, the name of the batch's report."""
+        return self._call("PATCH", _path("batches", batch_id), {"title": title})
+
     def cancel(self, batch_id: str) -> dict[str, Any]:
         return self._call("POST", _path("batches", batch_id, "cancel"))
 

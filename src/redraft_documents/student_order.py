@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
-from redraft_core.records import Failure, Pair
+from redraft_core.records import Failure, Pair, Result
 from redraft_documents.origin import Origin
+
+T = TypeVar("T", Pair, Result)
 
 
 def has_several_steps(items: Iterable[Pair | Failure]) -> bool:
@@ -20,21 +23,21 @@ def in_student_order(items: Iterable[Pair | Failure]) -> list[Pair | Failure]:
         students[item.student_id or "", "" if item.student_id else item.id].append(item)
     # Shorter first, so that numbers are in order too.
     order = sorted(students, key=lambda key: (len("".join(key)), key))
-    return [item for key in order for item in _in_draft_order(students[key])]
+    return [item for key in order for item in in_draft_order(students[key])]
 
 
-def _in_draft_order(items: list[Pair | Failure]) -> list[Pair | Failure]:
+def in_draft_order(items: list[T | Failure]) -> list[T | Failure]:
     """A pair follows the one whose new draft is its old, unless they say which drafts they are."""
     items = sorted(items, key=lambda item: (Origin.of(item).drafts, len(item.id), item.id))
     if all(Origin.of(item).drafts for item in items):
         return items
-    pairs = [item for item in items if isinstance(item, Pair)]
-    onward: dict[str, list[Pair]] = defaultdict(list)
+    pairs = [item for item in items if not isinstance(item, Failure)]
+    onward: dict[str, list[T]] = defaultdict(list)
     # A step that changes nothing must be taken before the step that leaves its text.
     for pair in sorted(pairs, key=lambda pair: pair.old != pair.new):
         onward[pair.old].append(pair)
     later_drafts = {pair.new for pair in pairs if pair.new != pair.old}
-    ordered: list[Pair | Failure] = []
+    ordered: list[T | Failure] = []
     for text in sorted(dict.fromkeys(pair.old for pair in pairs), key=later_drafts.__contains__):
         while onward[text]:
             ordered.append(pair := onward[text].pop(0))

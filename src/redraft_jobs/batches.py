@@ -1,4 +1,4 @@
-"""A tenant's view of its batches: status, listing, results and cancelling."""
+"""A tenant's view of its batches: status, listing, results, renaming and cancelling."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ import msgspec
 import sqlalchemy as sa
 
 from redraft_core.errors import InputError, RedraftError
+from redraft_jobs.admission import check_metadata
 from redraft_jobs.errors import Conflict, NotFound
 from redraft_jobs.ledger import Ledger, sliced
 from redraft_jobs.outcomes import fail_chunk, lock_batch
@@ -17,6 +18,7 @@ from redraft_jobs.tables import batches, chunks, pairs
 
 DEFAULT_PAGE = 50
 MAX_PAGE = 200
+MAX_TITLE_CHARACTERS = 200
 DAY_SECONDS = 86_400
 # A large batch is stored and removed in many transactions, and meanwhile nobody sees it.
 RECEIVING, DELETING = HIDDEN = ("receiving", "deleting")
@@ -43,6 +45,11 @@ class Batch(msgspec.Struct):
     finished_at: datetime | None
     expires_at: datetime | None
     metadata: dict[str, Any] | None
+
+    @property
+    def title(self) -> str:
+        title = (self.metadata or {}).get("title")
+        return title if isinstance(title, str) else ""
 
 
 class BatchPage(msgspec.Struct):
@@ -84,18 +91,44 @@ def list_batches(ledger: Ledger, tenant: str, limit: int, cursor: str | None) ->
     return BatchPage(listed, listed[-1].id if len(rows) > limit else None)
 
 
-def read_results(
-    ledger: Ledger, tenant: str, batch_id: str, offset: int, partial: bool, most: int | None = None
-) -> Iterator[list[bytes]]:
-    """Pages of JSON outcomes in input order. A refusal comes at the call, not at the first page."""
-    with ledger.read() as db:
-        batch = find_batch(db, tenant, batch_id)
-    if batch.finished_at is None and not partial:
+def rename_batch(ledger: Ledger, tenant: str, batch_id: str, title: str) -> None:
+    """Sets `metadata.title`, or removes it if it is empty, and keeps the rest."""
+    with ledger.write() as db:
+        if is_batch_id(batch_id):
+            lock_batch(db, batch_id)
+        metadata = _describe(find_batch(db, tenant, batch_id)).metadata or {}
+        if len(title) > MAX_TITLE_CHARACTERS:
+            raise InputError(
+                "invalid_request", f"title may have {MAX_TITLE_CHARACTERS} characters."
+            )
+        metadata["title"] = title
+        if not title:
+            del metadata["title"]
+        check_metadata("The batch's metadata", metadata)
+        stored = msgspec.json.encode(metadata) if metadata else None
+        db.execute(batches.update().filter_by(id=batch_id).values(metadata=stored))
+
+
+def finished_batch(ledger: Ledger, tenant: str, batch_id: str) -> Batch:
+    batch = get_batch(ledger, tenant, batch_id)
+    if batch.finished_at is None:
         raise Conflict(
             "batch_not_finished",
             "The batch has not finished. Wait for it, or ask for partial results.",
         )
-    return _pages(ledger, batch_id, range(offset, batch.total)[:most])
+    return batch
+
+
+def deleted_meanwhile() -> NotFound:
+    return NotFound("batch_not_found", "The batch was deleted while it was being read.")
+
+
+def read_results(
+    ledger: Ledger, tenant: str, batch_id: str, offset: int, partial: bool
+) -> Iterator[list[bytes]]:
+    """Pages of JSON outcomes in input order. A refusal comes at the call, not at the first page."""
+    batch = (get_batch if partial else finished_batch)(ledger, tenant, batch_id)
+    return _pages(ledger, batch_id, range(offset, batch.counts.total))
 
 
 def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[bytes]]:
@@ -105,7 +138,7 @@ def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[byt
         with ledger.read() as db:
             rows = db.execute(page.where(pairs.c.position.between(span[0], span[-1]))).all()
         if len(rows) < len(span):
-            raise NotFound("batch_not_found", "The batch was deleted while it was being read.")
+            raise deleted_meanwhile()
         return rows
 
     sizes = sa.select(pairs.c.position, sa.func.length(pairs.c.record))

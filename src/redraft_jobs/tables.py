@@ -117,7 +117,7 @@ pairs = sa.Table(
     _padding(),
     # JSON: the pair while it is pending, then its outcome.
     sa.Column("record", sa.LargeBinary, nullable=False),
-    sa.Index("pairs_by_student", "student_digest"),
+    sa.Index("pairs_by_student", "student_digest", "batch_id", "position"),
 )
 
 # A batch's students' names by position, to search without reading its essays.

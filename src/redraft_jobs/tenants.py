@@ -12,7 +12,7 @@ from pydantic import HttpUrl, ValidationError
 from redraft_core.errors import InputError
 from redraft_jobs.errors import NotFound, Unauthenticated
 from redraft_jobs.ledger import Ledger, digest, insert_new
-from redraft_jobs.tables import Now, api_keys, deliveries, deployment, tenants
+from redraft_jobs.tables import Now, api_keys, batches, deliveries, deployment, tenants
 
 _NAME = re.compile(r"\w[\w.@ -]{0,99}")
 _TENANT_OF_KEY = sa.select(api_keys.c.tenant).where(
@@ -20,17 +20,31 @@ _TENANT_OF_KEY = sa.select(api_keys.c.tenant).where(
 )
 
 
-def create_key(ledger: Ledger, tenant: str) -> str:
-    """A new key, and the tenant too if it is new. The key cannot be read again."""
+def add_tenant(ledger: Ledger, tenant: str) -> None:
+    """Changes nothing if it exists."""
     if not _NAME.fullmatch(tenant):
         raise InputError(
             "bad_tenant", "A tenant's name is 1 to 100 letters, digits, spaces or . @ - _"
         )
+    with ledger.read() as db:
+        if db.scalar(sa.select(tenants.c.name).filter_by(name=tenant)):
+            return
+    with ledger.write() as db:
+        db.execute(insert_new(db, tenants).values(name=tenant))
+
+
+def tenants_with_batches(ledger: Ledger) -> Sequence[str]:
+    with ledger.read() as db:
+        return db.scalars(sa.select(batches.c.tenant).distinct().order_by(batches.c.tenant)).all()
+
+
+def create_key(ledger: Ledger, tenant: str) -> str:
+    """A new key, and the tenant too if it is new. The key cannot be read again."""
+    add_tenant(ledger, tenant)
     key_id = f"rdk_{secrets.token_hex(6)}"
     # 256 random bits cannot be guessed, so a slow hash would add nothing.
     key = f"{key_id}_{secrets.token_hex(32)}"
     with ledger.write() as db:
-        db.execute(insert_new(db, tenants).values(name=tenant))
         db.execute(
             api_keys.insert().values(id=key_id, digest=digest(key), tenant=tenant, created_at=Now())
         )

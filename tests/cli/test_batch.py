@@ -59,7 +59,8 @@ def test_three_zips_become_a_report_that_accounts_for_everyone(redraft):
         if draft == 3:
             del essays["Tomas Bell"]
         Path(f"{draft}.zip").write_bytes(class_zip(canvas, draft, essays))
-    run = redraft("batch 1.zip 2.zip 3.zip --format html -o report")
+    run = redraft("batch 1.zip 2.zip 3.zip --format html -o report --title Civics")
+    assert "<h1>Civics</h1>" in Path("report/index.html").read_text(encoding="utf-8")
     assert (run.exit_code, run.stdout) == (1, "")
     assert len(list(Path("report/students").iterdir())) == 7
     with Path("report/class.csv").open(encoding="utf-8-sig") as table:

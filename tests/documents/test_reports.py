@@ -1,6 +1,7 @@
 import csv
 import re
 from io import StringIO
+from pathlib import Path
 
 import click
 import lxml.html
@@ -207,3 +208,64 @@ def test_someone_elses_files_are_not_overwritten(tmp_path):
     with pytest.raises(InputError, match="not part of a Redraft report"):
         write_report(report(UNREAD).items(), tmp_path)
     assert (tmp_path / "class.csv").read_text() == "marks"
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("locked", ["class.csv", "index.html", "students/001-ana.html"])
+def test_a_locked_file_leaves_the_old_report_whole(tmp_path, monkeypatch, locked):
+    def replace_as_windows_does(source, target):
+        if tmp_path / locked in (source, target):
+            raise PermissionError(13, "The file is in use")
+        return replace(source, target)
+
+    write_report(report(result_of(KEPT), UNREAD).items(), tmp_path)
+    before, replace = contents(tmp_path), Path.replace
+    monkeypatch.setattr(Path, "replace", replace_as_windows_does)
+    with pytest.raises(InputError, match=f"{locked} cannot be replaced.*close it"):
+        write_report(report(result_of(POLISH, id="bo")).items(), tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_a_report_is_made_in_folders_with_ordinary_permissions(tmp_path):
+    """On Windows a file keeps the permissions of the folder that it was made in."""
+
+    def files():
+        yield from report(result_of(KEPT)).items()
+        modes.update(path.stat().st_mode for path in (tmp_path / "out").rglob("*"))
+
+    modes = set()
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "file").touch()
+    write_report(files(), tmp_path / "out")
+    assert modes == {(tmp_path / name).stat().st_mode for name in ("folder", "file")}
+
+
+def test_what_is_for_the_teacher_is_on_the_class_page_and_no_students():
+    origin = {"old_files": ["zip/Cy Fox.pdf"], "set_aside": ["Bo Ng.docx (not an essay)"]}
+    result = result_of(KEPT, POLISH, metadata=origin)
+    result.warnings += [Notice("lost_letters", "Di Oz.pdf lost some."), Notice("new", "Ask Ed Li.")]
+    files = report(result, UNREAD)
+    own = files["students/001-ana.html"] + files["students/002-dee.html"]
+    for private in ("Cy Fox", "Bo Ng", "Di Oz", "Ed Li", "dee.pdf"):
+        assert private in files["index.html"] and private not in own
+    assert "index.html" not in own
+    assert "could not be read exactly" in own and "A draft could not be read." in own
+
+
+def test_steps_are_in_order_and_namesakes_show_their_first_words():
+    def step(name, first, *drafts):
+        return result_of(same(first), metadata={"student": name, "drafts": list(drafts)})
+
+    page = report(
+        step("Al", "Ants.", 1, 3),
+        step("Bo", "Bees.", 9, 10),
+        step("Bo", "Bees.", 10, 11),
+        step("Jo Kim #2", "Dogs bark.", 1, 2),
+        step("Jo Kim #1", "Cats purr.", 1, 2),
+    )["index.html"]
+    steps = [re.findall(r"\d+", title) for title in texts(page, "//h2[@class='step-title']")]
+    assert steps == [["1", "2"], ["1", "3"], ["9", "10"], ["10", "11"], []]
+    assert texts(page, "//th[q]") == ["Jo Kim #1 Cats purr.", "Jo Kim #2 Dogs bark."]

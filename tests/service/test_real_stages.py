@@ -76,10 +76,13 @@ def test_serve_needs_no_set_up_replaces_a_dead_worker_and_stops_cleanly(tmp_path
     with closing(Deployment(tmp_path)) as deployment:
         serve = deployment.start_serve(workers=2)
         [key] = re.findall(r"rdk_\w+", serve.log.read_text())
+        [secret] = re.findall(r"/#token=(\S+)", serve.log.read_text())
         pairs = our_pairs()[:20]
         expected = shared_pipeline()(pairs)
         with Client(deployment.url, key) as client:
             assert list(client.analyze_stream(pairs)) == expected
+            with Client(deployment.url, secret) as by_link:
+                assert list(by_link.batches()) == list(client.batches()) != []
             taken = redraft(deployment, "serve", "--port", deployment.port)
             assert taken.returncode == 2 and b"already in use" in taken.stderr
 

@@ -126,7 +126,9 @@ def test_pages_of_matches_miss_nothing_while_each_is_erased(site, monkeypatch):
 @pytest.mark.parametrize("page", ["students/003.html", "nope", "students/9999.html"])
 def test_a_page_costs_the_same_in_any_size_of_batch(site, page):
     def statements(size):
-        batch_id = site.client.submit([Pair("a", "", "")] * size)["id"]
+        batch_id = site.client.submit(
+            [Pair("a", "", "", f"s{n % (size // 2)}") for n in range(size)]
+        )["id"]
         seen = []
 
         def note(_db, _cursor, statement, parameters, *_):
@@ -135,7 +137,8 @@ def test_a_page_costs_the_same_in_any_size_of_batch(site, page):
         sa.event.listen(site.ledger.engine, "before_cursor_execute", note)
         reply = site.http.get(f"/v1/batches/{batch_id}/report/{page}")
         assert reply.status_code == (200 if "003" in page else 404)
-        assert all("BETWEEN" in each for each in seen if "FROM pairs" in each)
+        bounded = ("position IN", "student_digest =")
+        assert all(any(map(each.__contains__, bounded)) for each in seen if "FROM pairs" in each)
         return len(seen)
 
-    assert 1 <= statements(30) == statements(600) <= 3
+    assert 1 <= statements(30) == statements(600) <= 5

@@ -4,6 +4,7 @@ import pytest
 
 from redraft.pipeline import shared_pipeline
 from tests.service.harness import Site
+from tests.web.teacher import Teacher
 
 
 @pytest.fixture
@@ -16,6 +17,17 @@ def idle_site(tmp_path):
 def site(idle_site):
     idle_site.work(shared_pipeline().stages)
     return idle_site
+
+
+@pytest.fixture(scope="module")
+def shared_site(tmp_path_factory):
+    with Site(data_dir=tmp_path_factory.mktemp("data")) as site:
+        yield site
+
+
+@pytest.fixture
+def teacher(shared_site, page):
+    return Teacher(shared_site, page)
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +47,12 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page on which a script's error, an alert or a request to another host fails the test."""
-    page = browser.new_page()
+    page = browser.new_context().new_page()
     page.set_default_timeout(90_000)
     faults = []
 
     def answer(dialog):
-        if dialog.type != "confirm":
+        if dialog.type not in ("confirm", "beforeunload"):
             faults.append(dialog.message)
         dialog.accept()
 
@@ -49,5 +61,5 @@ def page(browser):
     page.on("dialog", answer)
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     yield page
-    page.close()
+    page.context.close()
     assert faults == []

@@ -54,6 +54,19 @@ def test_each_kind_of_upload_gives_the_pair(site, files):
     assert (record["old"], record["new"], record["summary"]["changes"]) == (OLD, NEW, 1)
 
 
+def test_files_of_one_name_can_each_be_chosen_and_no_two_students_have_one_name(idle_site):
+    files = [("draft1", ("a.txt", text.encode())) for text in ("One.", "Two.", "Three.")]
+    rows = "student,draft1,draft2\nJo,a.txt,b.txt\nJo,added/a.txt,\nJo #1,added/added/a.txt,"
+    files += [("draft2", ("b.txt", b"Uno.")), ("mapping", ("map.csv", rows.encode()))]
+    preview = idle_site.http.post("/v1/uploads/preview", files=files).json()
+    openings = {each["name"]: each["opening"] for each in preview["files"]}
+    assert {each["student"]: openings[each["files"][0][0]] for each in preview["students"]} == {
+        "Jo #1": "Three.",
+        "Jo #2": "One.",
+        "Jo #3": "Two.",
+    }
+
+
 def test_reports_come_from_the_ledger_so_erasing_reaches_them(site, tmp_path):
     batch = finish(site, two_zips())
     base = f"/v1/batches/{batch}"

@@ -58,6 +58,14 @@ class _RawSearch(Struct, forbid_unknown_fields=True):
     cursor: Raw = _NULL
 
 
+class _RawRename(Struct, forbid_unknown_fields=True):
+    title: Raw
+
+
+def parse_title(body: IO[bytes]) -> str:
+    return _field(_outline(body, _RawRename).title, "title", b'"', "a string", optional=False)
+
+
 def parse_search(body: IO[bytes]) -> tuple[str, str | None]:
     """The name and the cursor."""
     raw = _outline(body, _RawSearch)

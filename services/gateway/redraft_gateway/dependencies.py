@@ -19,12 +19,17 @@ async def _service(request: Request) -> Service:
 Gateway = Annotated[Service, Depends(_service)]
 
 
-async def _tenant(
-    request: Request,
-    service: Gateway,
+async def _key(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-) -> AsyncIterator[str]:
-    async with service.call(bearer.credentials if bearer else None) as tenant:
+) -> str | None:
+    return bearer.credentials if bearer else None
+
+
+Key = Annotated[str | None, Depends(_key)]
+
+
+async def _tenant(request: Request, service: Gateway, key: Key) -> AsyncIterator[str]:
+    async with service.call(key) as tenant:
         _refuse_unknown_parameters(request)
         yield tenant
 

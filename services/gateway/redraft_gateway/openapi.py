@@ -9,7 +9,7 @@ from fastapi import FastAPI
 
 from redraft_core.records import Failure, Pair, Result
 from redraft_gateway.problems import PROBLEM_JSON, Problem
-from redraft_jobs.batches import Batch, BatchPage
+from redraft_jobs.batches import MAX_TITLE_CHARACTERS, Batch, BatchPage
 from redraft_jobs.names import MatchPage
 
 JSON = "application/json"
@@ -35,6 +35,15 @@ class SearchRequest(msgspec.Struct, forbid_unknown_fields=True):
     cursor: str | None = None
 
 
+class RenameRequest(msgspec.Struct, forbid_unknown_fields=True):
+    title: Annotated[str, msgspec.Meta(max_length=MAX_TITLE_CHARACTERS)]
+
+
+class Session(msgspec.Struct):
+    tenant: str
+    signed_in_by: Literal["key", "link"]
+
+
 class Erased(msgspec.Struct):
     """How many pairs this call erased."""
 
@@ -54,8 +63,8 @@ class Event(msgspec.Struct):
 
 
 _SHAPES = (
-    *(AnalyzeRequest, BatchRequest, SearchRequest),
-    *(Result, Failure, Batch, BatchPage, MatchPage, Erased, Event, Problem),
+    *(AnalyzeRequest, BatchRequest, RenameRequest, SearchRequest),
+    *(Result, Failure, Batch, BatchPage, MatchPage, Erased, Event, Problem, Session),
 )
 
 

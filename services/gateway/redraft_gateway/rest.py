@@ -16,6 +16,7 @@ from redraft_gateway.openapi import (
     AnalyzeRequest,
     BatchRequest,
     Erased,
+    RenameRequest,
     SearchRequest,
     gives,
     refuses,
@@ -26,7 +27,7 @@ from redraft_gateway.spools import spooled_body
 from redraft_jobs.batches import DEFAULT_PAGE, MAX_PAGE, Batch, BatchPage
 from redraft_jobs.names import MatchPage
 
-_MAX_SEARCH_BYTES = 8192
+_MAX_SHORT_BODY_BYTES = 8192
 
 router = APIRouter(
     prefix="/v1", responses=refuses(401, 422, 429, 503), default_response_class=Response
@@ -119,6 +120,20 @@ async def get_results(
     return StreamingResponse(lines, media_type=JSON_LINES)
 
 
+@router.patch(
+    "/batches/{batch_id}",
+    openapi_extra=takes(RenameRequest),
+    responses=gives(Batch) | refuses(404, 408, 413),
+)
+async def rename_batch(
+    request: Request, service: Gateway, tenant: Tenant, batch_id: str
+) -> Response:
+    """Sets `metadata.title`, the name of the batch's report. An empty title removes it."""
+    await service.batch(tenant, batch_id)
+    async with spooled_body(request, tenant, _MAX_SHORT_BODY_BYTES) as body:
+        return _json(await service.rename(tenant, batch_id, bodies.parse_title(body)))
+
+
 @router.post("/batches/{batch_id}/cancel", responses=gives(Batch) | refuses(404))
 async def cancel_batch(service: Gateway, tenant: Tenant, batch_id: str) -> Response:
     """Stops a batch. Finished pairs keep their results; the rest read as `cancelled`."""
@@ -161,5 +176,5 @@ async def erase_student(service: Gateway, tenant: Tenant, student_id: str) -> Re
 )
 async def find_pairs(request: Request, service: Gateway, tenant: Tenant) -> Response:
     """A student's pairs by name, to choose which to erase. Proxies log addresses, hence POST."""
-    async with spooled_body(request, tenant, _MAX_SEARCH_BYTES) as body:
+    async with spooled_body(request, tenant, _MAX_SHORT_BODY_BYTES) as body:
         return _json(await service.find_pairs(tenant, *bodies.parse_search(body)))

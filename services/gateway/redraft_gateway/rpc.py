@@ -89,6 +89,11 @@ class _Call:
                     async with _unless_stalled():
                         await self._context.write(message)
 
+    async def RenameBatch(self) -> bytes:
+        request = await self._request(calls.RenameRequest)
+        batch = await self._service.rename(self.tenant, self.batch_id, request.title)
+        return messages.encode(calls.Batch, batch)
+
     async def CancelBatch(self) -> bytes:
         await self._request(calls.BatchRef)
         return messages.encode(calls.Batch, await self._service.cancel(self.tenant, self.batch_id))

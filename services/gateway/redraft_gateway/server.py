@@ -5,6 +5,7 @@ import socket
 from collections.abc import Iterator
 from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager
+from ipaddress import ip_address
 
 import structlog
 import uvicorn
@@ -22,6 +23,7 @@ from redraft_jobs.periodic import repeating, surviving
 from redraft_jobs.retention import delete_expired
 from redraft_jobs.rpc import GRACE_SECONDS, host_and_port
 from redraft_jobs.settings import Settings
+from redraft_jobs.tenants import add_tenant
 
 logger = structlog.get_logger(__name__)
 
@@ -59,6 +61,15 @@ class GatewayServer:
             ),
             self._listener,
         )
+
+    @property
+    def is_on_loopback(self) -> bool:
+        return ip_address(self._listener.getsockname()[0]).is_loopback
+
+    def sign_in_link(self, tenant: str) -> str:
+        """The secret is in the fragment, which a browser sends in no request and no referrer."""
+        add_tenant(self.ledger, tenant)
+        return f"{self.url}/#token={self.service.links.issue(tenant)}"
 
     def run(self) -> None:
         """Answers until SIGTERM, SIGINT or `stop`, then finishes the requests in hand."""

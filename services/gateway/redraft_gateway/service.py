@@ -17,6 +17,7 @@ from redraft_core.records import Failure, Outcome, Pair, Result
 from redraft_core.stage import STAGE_NAMES
 from redraft_gateway.readiness import Readiness
 from redraft_gateway.shares import Shares
+from redraft_gateway.sign_in_links import SignInLinks
 from redraft_gateway.stages import StageClient
 from redraft_gateway.threads import in_thread, stop_if_abandoned
 from redraft_gateway.turns import Turns
@@ -46,6 +47,7 @@ class Service:
         self.ledger = ledger
         self.settings = settings
         self.shares = Shares(settings)
+        self.links = SignInLinks()
         self.readiness = Readiness(ledger)
         self._broker = open_broker(settings)
         self._stages = StageClient(ledger, settings)
@@ -56,14 +58,17 @@ class Service:
     @asynccontextmanager
     async def call(self, key: str | None) -> AsyncIterator[str]:
         """Every call begins here. Yields the key's tenant."""
+        tenant = self.links.tenant_of(key) or await self._tenant_of_key(key)
+        with self.shares.call(tenant):
+            yield tenant
+
+    async def _tenant_of_key(self, key: str | None) -> str:
         try:
             # While the database hangs, calls would queue here for one timeout after another.
             async with asyncio.timeout(STATEMENT_SECONDS), self.shares.key_checks.take(key or ""):
-                tenant = await in_thread(tenants.authenticate, self.ledger, key)
+                return await in_thread(tenants.authenticate, self.ledger, key)
         except TimeoutError:
             raise outage(SLOW) from None
-        with self.shares.call(tenant):
-            yield tenant
 
     async def analyze(self, tenant: str, pair: Pair, seconds: float | None = None) -> Result:
         """One result at once. The caller takes a turn of `analyses` before it reads `pair`."""
@@ -103,6 +108,9 @@ class Service:
     async def batch(self, tenant: str, batch_id: str) -> Batch:
         return await self._in_turn(self.shares.reads, tenant, batches.get_batch, batch_id)
 
+    async def finished_batch(self, tenant: str, batch_id: str) -> Batch:
+        return await self._in_turn(self.shares.reads, tenant, batches.finished_batch, batch_id)
+
     async def batches(self, tenant: str, limit: int, cursor: str | None) -> BatchPage:
         return await self._in_turn(self.shares.reads, tenant, batches.list_batches, limit, cursor)
 
@@ -112,20 +120,19 @@ class Service:
         )
 
     async def results(
-        self,
-        tenant: str,
-        batch_id: str,
-        offset: int = 0,
-        partial: bool = False,
-        most: int | None = None,
+        self, tenant: str, batch_id: str, offset: int = 0, partial: bool = False
     ) -> Iterator[list[bytes]]:
         """Pages of JSON outcomes in input order. Taking a page blocks, so do that in a turn.
 
         With `partial`, those of an unfinished batch up to the first gap.
         """
         return await self._in_turn(
-            self.shares.reads, tenant, batches.read_results, batch_id, offset, partial, most
+            self.shares.reads, tenant, batches.read_results, batch_id, offset, partial
         )
+
+    async def rename(self, tenant: str, batch_id: str, title: str) -> Batch:
+        await self._in_turn(self.shares.writes, tenant, batches.rename_batch, batch_id, title)
+        return await self.batch(tenant, batch_id)
 
     async def cancel(self, tenant: str, batch_id: str) -> Batch:
         await self._in_turn(self.shares.writes, tenant, batches.cancel_batch, batch_id)

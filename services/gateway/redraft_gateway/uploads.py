@@ -19,7 +19,7 @@ from redraft_gateway.spools import spooled_body, temporary_file
 from redraft_gateway.threads import in_thread
 from redraft_gateway.uploads_reader import MOST_DRAFTS
 from redraft_gateway.uploads_sandbox import Read, load_answer, read_upload
-from redraft_jobs.batches import Batch
+from redraft_jobs.batches import MAX_TITLE_CHARACTERS, Batch
 from redraft_jobs.ledger import digest
 
 _FILE = {"type": "string", "format": "binary"}
@@ -93,7 +93,9 @@ async def submit_upload(
     request: Request,
     service: Gateway,
     tenant: Tenant,
-    title: Annotated[str, Query(max_length=200, description="Kept as `metadata.title`.")] = "",
+    title: Annotated[
+        str, Query(max_length=MAX_TITLE_CHARACTERS, description="Kept as `metadata.title`.")
+    ] = "",
     idempotency_key: Annotated[
         str | None, Header(description="A replay with the same files returns the same batch.")
     ] = None,

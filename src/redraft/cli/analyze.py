@@ -66,8 +66,5 @@ def _page(result: Result, old: Path, new: Path, feedback: Path | None) -> str:
     from redraft_documents.reports.feedback import load_rules
     from redraft_documents.reports.student import pair_page
 
-    origin = Origin(
-        printable(new.stem), old_files=[printable(old.name)], new_files=[printable(new.name)]
-    )
-    result.metadata = msgspec.to_builtins(origin)
+    result.metadata = msgspec.to_builtins(Origin(printable(new.stem)))
     return pair_page(result, load_rules(feedback))

@@ -20,6 +20,7 @@ from redraft.cli.output import (
 from redraft_core.records import Failure, Outcome, Pair
 from redraft_documents.origin import Origin
 from redraft_documents.pair_files import read_pairs
+from redraft_documents.pairing.classmates import without_classmates
 from redraft_documents.pairing.downloads import open_download
 from redraft_documents.pairing.listing import upload_warnings
 from redraft_documents.pairing.pairs import roster_pairs
@@ -40,6 +41,7 @@ _PATH = click.Path(path_type=Path)
 @click.argument("inputs", nargs=-1, required=True, type=_PATH, metavar="PAIRS | DRAFT1 DRAFT2...")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="Default: as -o ends, or jsonl.")
 @click.option("-o", "--output", type=_PATH, help="Write to this file; for html, to this folder.")
+@click.option("--title", default="", metavar="NAME", help="The name of an html report.")
 @click.option("--preview", "previews", is_flag=True, help="Show the pairing and analyse nothing.")
 @click.option("--mapping", type=_PATH, metavar="FILE", help="A table of which file is whose.")
 @feedback_option
@@ -51,6 +53,7 @@ def batch(
     inputs: tuple[Path, ...],
     form: str | None,
     output: Path | None,
+    title: str,
     previews: bool,
     mapping: Path | None,
     feedback: Path | None,
@@ -84,10 +87,15 @@ def batch(
                 return
             _announce(roster)
             total, pairs = roster.pair_count, roster_pairs(roster)
+            if server:
+                pairs = without_classmates(roster, pairs)
         tally: Counter[str] = Counter()
         with tqdm(total=total, unit="pair", disable=None, leave=False) as bar:
-            _write(_watch(_analyse(pairs, workers, server), bar, tally), form, output, rules)
+            outcomes = _watch(_analyse(pairs, workers, server), bar, tally)
+            _write(outcomes, form, output, rules, printable(title))
     tell(f"{counted(tally['analysed'], 'pair')} analysed, {tally['failed']:,} failed.")
+    if tally["failed"] and len(inputs) > 1:
+        tell("To correct the pairing, use --preview and --mapping.")
     if form == "html" and output:
         tell(f"Open {output / 'index.html'}")
     if tally["failed"]:
@@ -148,14 +156,14 @@ def _called(outcome: Outcome) -> str:
 
 
 def _write(
-    outcomes: Iterable[Outcome], form: str, output: Path | None, rules: tuple[Rule, ...]
+    outcomes: Iterable[Outcome], form: str, output: Path | None, rules: tuple[Rule, ...], title: str
 ) -> None:
     if form == "html" and output:
         from redraft_documents.reports.class_report import report_files
         from redraft_documents.reports.folder import write_report
 
         with writing(output):
-            write_report(report_files(outcomes, rules), output)
+            write_report(report_files(outcomes, rules, title), output)
     elif form == "csv":
         write_text(class_csv(outcomes, rules), output, EXCEL_MARK)
     else:

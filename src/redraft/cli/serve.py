@@ -37,6 +37,7 @@ def serve(host: str, port: int, grpc_port: int, workers: int | None) -> None:
         from redraft_gateway.server import GatewayServer
         from redraft_jobs.logs import start_process
         from redraft_jobs.supervisor import Supervisor
+    from redraft.cli.greeting import greet
     from redraft.parallel import usable_cores
 
     tune_process()
@@ -50,7 +51,7 @@ def serve(host: str, port: int, grpc_port: int, workers: int | None) -> None:
     ):
         server.stop_on_signals()
         _wait_for_workers(server, supervisor)
-        _greet(server)
+        greet(server)
         with supervisor.restarting():
             server.run()
 
@@ -76,18 +77,3 @@ def _wait_for_workers(server: "GatewayServer", supervisor: "Supervisor") -> None
         if supervisor.any_exited():
             raise SetupError("no_workers", "A worker could not start; its error is above.")
         time.sleep(0.1)
-
-
-def _greet(server: "GatewayServer") -> None:
-    from redraft_jobs.tenants import create_key, list_keys
-
-    lines = [f"Redraft is at {server.url} (gRPC on port {server.grpc_port}). Ctrl-C stops it."]
-    if list_keys(server.ledger):
-        lines.append("For a new API key, run: redraft keys create TENANT")
-    else:
-        lines.append(
-            'Open it and enter this API key, of the tenant "local". It is shown only once:'
-        )
-        lines.append(f"\n    {create_key(server.ledger, 'local')}\n")
-        lines.append("For another, run: redraft keys create local")
-    click.echo("\n" + "\n".join(lines) + "\n", err=True)

@@ -6,81 +6,84 @@ An erased pair leaves only its row in the CSV, and changes nothing of the other 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain
 
-from redraft_core.records import Outcome, Result
-from redraft_documents.origin import Origin, is_erased
+from redraft_core.records import Outcome
 from redraft_documents.reports.class_overview import Overview
-from redraft_documents.reports.class_table import COLUMNS, class_csv, csv_row
+from redraft_documents.reports.class_table import class_csv, csv_row
 from redraft_documents.reports.feedback import Rule
 from redraft_documents.reports.pages import render
+from redraft_documents.reports.portfolios import Essay, Portfolio, adjacent_portfolios, essays
 from redraft_documents.reports.student import Comparison, student_page
-from redraft_documents.tables import EXCEL_MARK, csv_line
+from redraft_documents.tables import EXCEL_MARK
 
 CLASS_PAGE = "index.html"
 CLASS_CSV = "class.csv"
 STUDENTS = "students"
-MOST_PAIRS_ON_A_PAGE = 20
 
 _NAMELESS_PAGE = re.compile(rf"{STUDENTS}/([0-9]{{3}}|[1-9][0-9]{{3,8}})\.html")
 
-
-class _Student(NamedTuple):
-    # Of their first pair, among all the outcomes.
-    position: int
-    pairs: list[Comparison]
-
-    @property
-    def nameless_page(self) -> str:
-        return f"{STUDENTS}/{self.position + 1:03}.html"
-
-    def render(self) -> Iterator[str]:
-        return student_page(self.pairs, f"../{CLASS_PAGE}")
+# Each file's path, and its text in pieces.
+Files = Iterator[tuple[str, Iterable[str]]]
 
 
-def report_files(
-    outcomes: Iterable[Outcome], rules: Sequence[Rule], named: bool = True
-) -> Iterator[tuple[str, Iterable[str]]]:
-    """Each file's path and its text in pieces. One student's essays are in memory at a time.
+@dataclass
+class ClassReport:
+    """One portfolio's essays are in memory at a time."""
 
-    Files to hand out are `named` for their students. A server's addresses must not be.
-    """
-    overview = Overview()
-    table = [EXCEL_MARK, csv_line(COLUMNS)]
+    rules: Sequence[Rule]
+    title: str = ""
 
-    def tabled() -> Iterator[Outcome]:
-        for outcome in outcomes:
-            table.append(csv_row(outcome, rules))
-            yield outcome
+    def files(self, portfolios: Iterable[Portfolio], named: bool) -> Files:
+        """Files to hand out are `named` for their students. A server's addresses must not be."""
+        overview = Overview()
+        rows: dict[int, str] = {}
+        for portfolio in portfolios:
+            rows |= {at: csv_row(pair, self.rules) for at, pair in portfolio.pairs.items()}
+            for essay in essays(portfolio):
+                pairs = self._compared(essay)
+                page = _nameless_page(essay)
+                if named:
+                    number, slug = len(overview.students) + 1, _slug(pairs[0].origin.student)
+                    page = f"{STUDENTS}/{number:03}-{slug}.html"
+                overview.add(pairs, page)
+                yield page, student_page(pairs)
+        yield CLASS_CSV, chain(self.table([]), (rows[at] for at in sorted(rows)))
+        yield CLASS_PAGE, self._class_page(overview)
 
-    for number, student in enumerate(_students(tabled(), rules), 1):
-        slug = _slug(student.pairs[0].origin.student)
-        page = f"{STUDENTS}/{number:03}-{slug}.html" if named else student.nameless_page
-        overview.add(student.pairs, page)
-        yield page, student.render()
-    yield CLASS_CSV, table
-    yield CLASS_PAGE, _render_class(overview)
+    def class_page(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
+        """This and the next two each give one file of a report whose pages are not named."""
+        overview = Overview()
+        for essay in chain.from_iterable(map(essays, portfolios)):
+            overview.add(self._compared(essay), _nameless_page(essay))
+        return self._class_page(overview)
+
+    def table(self, outcomes: Iterable[Outcome]) -> Iterable[str]:
+        return chain(EXCEL_MARK, class_csv(outcomes, self.rules))
+
+    def student_page(self, portfolio: Portfolio, position: int, for_teacher: bool) -> Iterable[str]:
+        """Nothing, if no page starts at this position."""
+        for essay in essays(portfolio):
+            if essay.position == position:
+                return student_page(self._compared(essay), for_teacher)
+        return ()
+
+    def _class_page(self, overview: Overview) -> Iterator[str]:
+        overview.sort()
+        return render("class.html", overview=overview, csv=CLASS_CSV, title=self.title)
+
+    def _compared(self, essay: Essay) -> list[Comparison]:
+        pairs = [Comparison(pair, self.rules, f"pair{step}") for step, pair in essay.steps.items()]
+        if len(pairs) > 1 and not pairs[0].origin.drafts:
+            for step, pair in zip(essay.steps, pairs, strict=True):
+                pair.origin.drafts = [step, step + 1]
+        return pairs
 
 
-def class_page(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterable[str]:
-    """This and the next two each give one file of a report whose pages are not named."""
-    overview = Overview()
-    for student in _students(outcomes, rules):
-        overview.add(student.pairs, student.nameless_page)
-    return _render_class(overview)
-
-
-def class_table(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterable[str]:
-    return chain(EXCEL_MARK, class_csv(outcomes, rules))
-
-
-def first_students_page(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterable[str]:
-    """Nothing, if there is no first pair or it was erased."""
-    for student in islice(_students(outcomes, rules), 1):
-        if not student.position:
-            return student.render()
-    return ()
+def report_files(outcomes: Iterable[Outcome], rules: Sequence[Rule], title: str = "") -> Files:
+    """A report to hand out, from outcomes that come student by student."""
+    return ClassReport(rules, title).files(adjacent_portfolios(outcomes), named=True)
 
 
 def position_of(page: str) -> int | None:
@@ -89,46 +92,8 @@ def position_of(page: str) -> int | None:
     return number - 1 if number else None
 
 
-def _render_class(overview: Overview) -> Iterator[str]:
-    return render("class.html", overview=overview, csv=CLASS_CSV)
-
-
-def _students(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterator[_Student]:
-    for own in _by_student(outcomes):
-        first = min(own)
-        pairs = [Comparison(each, rules, f"pair{at - first + 1}") for at, each in own.items()]
-        if len(pairs) > 1 and not pairs[0].origin.drafts:
-            for at, pair in zip(own, pairs, strict=True):
-                pair.origin.drafts = [at - first + 1, at - first + 2]
-        yield _Student(first, pairs)
-
-
-def _by_student(outcomes: Iterable[Outcome]) -> Iterator[dict[int, Outcome]]:
-    own: dict[int, Outcome] = {}
-    for position, outcome in enumerate(outcomes):
-        if is_erased(outcome):
-            continue
-        if own and (
-            position - min(own) >= MOST_PAIRS_ON_A_PAGE
-            or not _follows(own[max(own)], outcome, is_next=position - 1 in own)
-        ):
-            yield own
-            own = {}
-        own[position] = outcome
-    if own:
-        yield own
-
-
-def _follows(earlier: Outcome, later: Outcome, is_next: bool) -> bool:
-    """Whether two pairs are steps of one student's essay. Unless `is_next`, some were erased."""
-    if not later.student_id or earlier.student_id != later.student_id:
-        return False
-    if drafts := Origin.of(later).drafts:
-        ended = Origin.of(earlier).drafts[1:]
-        return bool(ended) and ended <= drafts[:1]
-    if not (isinstance(earlier, Result) and isinstance(later, Result)):
-        return False
-    return earlier.new == later.old or not is_next
+def _nameless_page(essay: Essay) -> str:
+    return f"{STUDENTS}/{essay.position + 1:03}.html"
 
 
 def _slug(name: str) -> str:

@@ -29,7 +29,7 @@ def asset(name: str) -> Markup:
 
 def script_source() -> str:
     """How a content security policy allows the reports' one script and no other."""
-    return f"'sha256-{b64encode(sha256(asset('sort.js').encode()).digest()).decode()}'"
+    return f"'sha256-{b64encode(sha256(asset('controls.js').encode()).digest()).decode()}'"
 
 
 @cache

@@ -41,13 +41,21 @@ class Comparison:
     def notes(self) -> list[Note]:
         return feedback(self.result, self.rules) if self.result else []
 
+    @property
+    def remarks(self) -> list[str]:
+        """What the teacher should check."""
+        if isinstance(self.outcome, Result):
+            return [warning.message for warning in self.outcome.warnings]
+        return [self.outcome.error.message]
+
     def link(self, revision: Revision) -> str:
         number = next(row.number for row in self.rows if row.revision is revision)
         return f"#{self.anchor}-{number}"
 
 
-def student_page(comparisons: Sequence[Comparison], class_page: str = "") -> Iterator[str]:
-    return render("student.html", comparisons=comparisons, class_page=class_page)
+def student_page(comparisons: Sequence[Comparison], for_teacher: bool = False) -> Iterator[str]:
+    """Unless it is `for_teacher`, it holds nothing that the student may not see."""
+    return render("student.html", comparisons=comparisons, is_for_teacher=for_teacher)
 
 
 def pair_page(outcome: Outcome, rules: Sequence[Rule]) -> str:

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from redraft_core.purposes import Purpose
-from redraft_core.records import Operation, Revision, Summary
+from redraft_core.records import Failure, Operation, Outcome, Revision, Summary
+from redraft_documents.origin import failure_status
 
 Depth = Literal["unchanged", "polished", "revised"]
 
@@ -40,6 +41,22 @@ _HINTS = {
     ("desirable", True): "The removed sentence may have linked evidence to a claim.",
     ("undesirable", True): "The removed sentence may not have been tied to a claim.",
 }
+# A warning's or an error's own message is for the teacher, and may name a classmate's file.
+_MISREAD = "Part of a draft could not be read exactly, so a change may be missed or shown wrongly."
+_CAUTIONS = {
+    **dict.fromkeys(("lost_letters", "printed_markup", "pdf_columns"), _MISREAD),
+    "not_english": "Redraft can tell the purpose of a change only in English.",
+}
+_NOT_COMPARED = {"missing": "A draft was not found.", "unreadable": "A draft could not be read."}
+
+
+def cautions(outcome: Outcome) -> list[str]:
+    """All that a student is told of warnings and errors."""
+    if isinstance(outcome, Failure):
+        cause = _NOT_COMPARED.get(failure_status(outcome), "")
+        return [f"These drafts were not compared. {cause}".strip()]
+    codes = (warning.code for warning in outcome.warnings)
+    return list(dict.fromkeys(_CAUTIONS[code] for code in codes if code in _CAUTIONS))
 
 
 def counted(number: int, noun: str) -> str:

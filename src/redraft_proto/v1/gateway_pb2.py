@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from redraft_proto.v1 import records_pb2 as redraft__proto_dot_v1_dot_records__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/gateway.proto\x12\nredraft.v1\x1a\x1eredraft_proto/v1/records.proto\"\x95\x01\n\x12SubmitBatchRequest\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.redraft.v1.Pair\x12\x1a\n\rmetadata_json\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0fidempotency_key\x18\x03 \x01(\tH\x01\x88\x01\x01\x42\x10\n\x0e_metadata_jsonB\x12\n\x10_idempotency_key\":\n\x06\x43ounts\x12\r\n\x05total\x18\x01 \x01(\r\x12\x11\n\tsucceeded\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\"\xdb\x01\n\x05\x42\x61tch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\"\n\x06\x63ounts\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Counts\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nexpires_at\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x07 \x01(\tH\x02\x88\x01\x01\x42\x0e\n\x0c_finished_atB\r\n\x0b_expires_atB\x10\n\x0e_metadata_json\"\x1c\n\x08\x42\x61tchRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\"R\n\x12ListBatchesRequest\x12\x12\n\x05limit\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_limitB\t\n\x07_cursor\"Y\n\tBatchPage\x12\"\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Batch\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"C\n\x0eResultsRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0f\n\x07partial\x18\x03 \x01(\x08\",\n\x07PairRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0f\n\x07pair_id\x18\x02 \x01(\t\"1\n\x0bPositionRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\" \n\nStudentRef\x12\x12\n\nstudent_id\x18\x01 \x01(\t\"@\n\x10\x46indPairsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_cursor\"\xe1\x01\n\x05Match\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07student\x18\x04 \x01(\t\x12\x17\n\nstudent_id\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07opening\x18\x06 \x01(\t\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\x08 \x01(\t\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x02\x88\x01\x01\x42\r\n\x0b_student_idB\x08\n\x06_titleB\x10\n\x0e_metadata_json\"W\n\tMatchPage\x12 \n\x05pairs\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Match\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"\x18\n\x06\x45rased\x12\x0e\n\x06\x65rased\x18\x01 \x01(\r2\x9e\x05\n\x07Redraft\x12/\n\x07\x41nalyze\x12\x10.redraft.v1.Pair\x1a\x12.redraft.v1.Result\x12@\n\x0bSubmitBatch\x12\x1e.redraft.v1.SubmitBatchRequest\x1a\x11.redraft.v1.Batch\x12\x33\n\x08GetBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x44\n\x0bListBatches\x12\x1e.redraft.v1.ListBatchesRequest\x1a\x15.redraft.v1.BatchPage\x12\x42\n\rStreamResults\x12\x1a.redraft.v1.ResultsRequest\x1a\x13.redraft.v1.Outcome0\x01\x12\x36\n\x0b\x43\x61ncelBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x37\n\x0b\x44\x65leteBatch\x12\x14.redraft.v1.BatchRef\x1a\x12.redraft.v1.Erased\x12\x34\n\tErasePair\x12\x13.redraft.v1.PairRef\x1a\x12.redraft.v1.Erased\x12<\n\rErasePosition\x12\x17.redraft.v1.PositionRef\x1a\x12.redraft.v1.Erased\x12:\n\x0c\x45raseStudent\x12\x16.redraft.v1.StudentRef\x1a\x12.redraft.v1.Erased\x12@\n\tFindPairs\x12\x1c.redraft.v1.FindPairsRequest\x1a\x15.redraft.v1.MatchPageb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/gateway.proto\x12\nredraft.v1\x1a\x1eredraft_proto/v1/records.proto\"\x95\x01\n\x12SubmitBatchRequest\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.redraft.v1.Pair\x12\x1a\n\rmetadata_json\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0fidempotency_key\x18\x03 \x01(\tH\x01\x88\x01\x01\x42\x10\n\x0e_metadata_jsonB\x12\n\x10_idempotency_key\":\n\x06\x43ounts\x12\r\n\x05total\x18\x01 \x01(\r\x12\x11\n\tsucceeded\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\"\xdb\x01\n\x05\x42\x61tch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\"\n\x06\x63ounts\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Counts\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nexpires_at\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x07 \x01(\tH\x02\x88\x01\x01\x42\x0e\n\x0c_finished_atB\r\n\x0b_expires_atB\x10\n\x0e_metadata_json\"\x1c\n\x08\x42\x61tchRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\"0\n\rRenameRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\"R\n\x12ListBatchesRequest\x12\x12\n\x05limit\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_limitB\t\n\x07_cursor\"Y\n\tBatchPage\x12\"\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Batch\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"C\n\x0eResultsRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0f\n\x07partial\x18\x03 \x01(\x08\",\n\x07PairRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0f\n\x07pair_id\x18\x02 \x01(\t\"1\n\x0bPositionRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\" \n\nStudentRef\x12\x12\n\nstudent_id\x18\x01 \x01(\t\"@\n\x10\x46indPairsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_cursor\"\xe1\x01\n\x05Match\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07student\x18\x04 \x01(\t\x12\x17\n\nstudent_id\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07opening\x18\x06 \x01(\t\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\x08 \x01(\t\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x02\x88\x01\x01\x42\r\n\x0b_student_idB\x08\n\x06_titleB\x10\n\x0e_metadata_json\"W\n\tMatchPage\x12 \n\x05pairs\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Match\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"\x18\n\x06\x45rased\x12\x0e\n\x06\x65rased\x18\x01 \x01(\r2\xdb\x05\n\x07Redraft\x12/\n\x07\x41nalyze\x12\x10.redraft.v1.Pair\x1a\x12.redraft.v1.Result\x12@\n\x0bSubmitBatch\x12\x1e.redraft.v1.SubmitBatchRequest\x1a\x11.redraft.v1.Batch\x12\x33\n\x08GetBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x44\n\x0bListBatches\x12\x1e.redraft.v1.ListBatchesRequest\x1a\x15.redraft.v1.BatchPage\x12\x42\n\rStreamResults\x12\x1a.redraft.v1.ResultsRequest\x1a\x13.redraft.v1.Outcome0\x01\x12;\n\x0bRenameBatch\x12\x19.redraft.v1.RenameRequest\x1a\x11.redraft.v1.Batch\x12\x36\n\x0b\x43\x61ncelBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x37\n\x0b\x44\x65leteBatch\x12\x14.redraft.v1.BatchRef\x1a\x12.redraft.v1.Erased\x12\x34\n\tErasePair\x12\x13.redraft.v1.PairRef\x1a\x12.redraft.v1.Erased\x12<\n\rErasePosition\x12\x17.redraft.v1.PositionRef\x1a\x12.redraft.v1.Erased\x12:\n\x0c\x45raseStudent\x12\x16.redraft.v1.StudentRef\x1a\x12.redraft.v1.Erased\x12@\n\tFindPairs\x12\x1c.redraft.v1.FindPairsRequest\x1a\x15.redraft.v1.MatchPageb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,26 +40,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BATCH']._serialized_end=510
   _globals['_BATCHREF']._serialized_start=512
   _globals['_BATCHREF']._serialized_end=540
-  _globals['_LISTBATCHESREQUEST']._serialized_start=542
-  _globals['_LISTBATCHESREQUEST']._serialized_end=624
-  _globals['_BATCHPAGE']._serialized_start=626
-  _globals['_BATCHPAGE']._serialized_end=715
-  _globals['_RESULTSREQUEST']._serialized_start=717
-  _globals['_RESULTSREQUEST']._serialized_end=784
-  _globals['_PAIRREF']._serialized_start=786
-  _globals['_PAIRREF']._serialized_end=830
-  _globals['_POSITIONREF']._serialized_start=832
-  _globals['_POSITIONREF']._serialized_end=881
-  _globals['_STUDENTREF']._serialized_start=883
-  _globals['_STUDENTREF']._serialized_end=915
-  _globals['_FINDPAIRSREQUEST']._serialized_start=917
-  _globals['_FINDPAIRSREQUEST']._serialized_end=981
-  _globals['_MATCH']._serialized_start=984
-  _globals['_MATCH']._serialized_end=1209
-  _globals['_MATCHPAGE']._serialized_start=1211
-  _globals['_MATCHPAGE']._serialized_end=1298
-  _globals['_ERASED']._serialized_start=1300
-  _globals['_ERASED']._serialized_end=1324
-  _globals['_REDRAFT']._serialized_start=1327
-  _globals['_REDRAFT']._serialized_end=1997
+  _globals['_RENAMEREQUEST']._serialized_start=542
+  _globals['_RENAMEREQUEST']._serialized_end=590
+  _globals['_LISTBATCHESREQUEST']._serialized_start=592
+  _globals['_LISTBATCHESREQUEST']._serialized_end=674
+  _globals['_BATCHPAGE']._serialized_start=676
+  _globals['_BATCHPAGE']._serialized_end=765
+  _globals['_RESULTSREQUEST']._serialized_start=767
+  _globals['_RESULTSREQUEST']._serialized_end=834
+  _globals['_PAIRREF']._serialized_start=836
+  _globals['_PAIRREF']._serialized_end=880
+  _globals['_POSITIONREF']._serialized_start=882
+  _globals['_POSITIONREF']._serialized_end=931
+  _globals['_STUDENTREF']._serialized_start=933
+  _globals['_STUDENTREF']._serialized_end=965
+  _globals['_FINDPAIRSREQUEST']._serialized_start=967
+  _globals['_FINDPAIRSREQUEST']._serialized_end=1031
+  _globals['_MATCH']._serialized_start=1034
+  _globals['_MATCH']._serialized_end=1259
+  _globals['_MATCHPAGE']._serialized_start=1261
+  _globals['_MATCHPAGE']._serialized_end=1348
+  _globals['_ERASED']._serialized_start=1350
+  _globals['_ERASED']._serialized_end=1374
+  _globals['_REDRAFT']._serialized_start=1377
+  _globals['_REDRAFT']._serialized_end=2108
 # @@protoc_insertion_point(module_scope)

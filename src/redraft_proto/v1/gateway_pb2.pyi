@@ -51,6 +51,14 @@ class BatchRef(_message.Message):
     batch_id: str
     def __init__(self, batch_id: _Optional[str] = ...) -> None: ...
 
+class RenameRequest(_message.Message):
+    __slots__ = ("batch_id", "title")
+    BATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    batch_id: str
+    title: str
+    def __init__(self, batch_id: _Optional[str] = ..., title: _Optional[str] = ...) -> None: ...
+
 class ListBatchesRequest(_message.Message):
     __slots__ = ("limit", "cursor")
     LIMIT_FIELD_NUMBER: _ClassVar[int]

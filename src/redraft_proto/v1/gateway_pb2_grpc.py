@@ -62,6 +62,11 @@ class RedraftStub:
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.SerializeToString,
                 response_deserializer=redraft__proto_dot_v1_dot_records__pb2.Outcome.FromString,
                 _registered_method=True)
+        self.RenameBatch = channel.unary_unary(
+                '/redraft.v1.Redraft/RenameBatch',
+                request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.RenameRequest.SerializeToString,
+                response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.Batch.FromString,
+                _registered_method=True)
         self.CancelBatch = channel.unary_unary(
                 '/redraft.v1.Redraft/CancelBatch',
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.BatchRef.SerializeToString,
@@ -133,6 +138,13 @@ class RedraftServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RenameBatch(self, request, context):
+        """Sets the metadata's "title", the name of the batch's report. An empty one removes it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CancelBatch(self, request, context):
         """Missing associated documentation comment in .proto file."""
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -198,6 +210,11 @@ def add_RedraftServicer_to_server(servicer, server):
                     servicer.StreamResults,
                     request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.FromString,
                     response_serializer=redraft__proto_dot_v1_dot_records__pb2.Outcome.SerializeToString,
+            ),
+            'RenameBatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameBatch,
+                    request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.RenameRequest.FromString,
+                    response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.Batch.SerializeToString,
             ),
             'CancelBatch': grpc.unary_unary_rpc_method_handler(
                     servicer.CancelBatch,
@@ -367,6 +384,33 @@ class Redraft:
             '/redraft.v1.Redraft/StreamResults',
             redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.SerializeToString,
             redraft__proto_dot_v1_dot_records__pb2.Outcome.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenameBatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/redraft.v1.Redraft/RenameBatch',
+            redraft__proto_dot_v1_dot_gateway__pb2.RenameRequest.SerializeToString,
+            redraft__proto_dot_v1_dot_gateway__pb2.Batch.FromString,
             options,
             channel_credentials,
             insecure,

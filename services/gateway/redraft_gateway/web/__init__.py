@@ -3,9 +3,9 @@
 from fastapi import FastAPI
 
 from redraft_gateway import uploads
-from redraft_gateway.web import page, reports
+from redraft_gateway.web import page, reports, session
 
 
 def mount(app: FastAPI) -> None:
-    for router in (uploads.router, reports.router, page.router):
+    for router in (uploads.router, reports.router, session.router, page.router):
         app.include_router(router)

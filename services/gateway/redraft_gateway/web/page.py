@@ -7,14 +7,15 @@ from fastapi import APIRouter, HTTPException, Response
 from redraft_documents.reports.pages import TEMPLATES, script_source
 
 _STATIC = Path(__file__).with_name("static")
-_FILES = {path.name: path for path in (*_STATIC.iterdir(), TEMPLATES / "base.css")}
+_SHARED_WITH_REPORTS = (TEMPLATES / "base.css", TEMPLATES / "controls.js")
+_FILES = {path.name: path for path in (*_STATIC.iterdir(), *_SHARED_WITH_REPORTS)}
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
-# A report opens in a frame of this page and inherits the policy, hence its script and styles.
+# Reports are sent with these too, hence their script and styles.
 HEADERS = {
     "Content-Security-Policy": (
         f"default-src 'none'; script-src 'self' {script_source()}; "
-        "style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; frame-src blob:; "
+        "style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; "
         "base-uri 'none'; form-action 'none'"
     ),
     "X-Frame-Options": "DENY",

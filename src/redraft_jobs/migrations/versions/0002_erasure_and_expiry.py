@@ -45,6 +45,8 @@ def upgrade() -> None:
     op.add_column("batches", sa.Column("keep_seconds", sa.Double(), nullable=True))
     op.drop_index("batches_by_end", "batches")
     op.create_index("batches_by_end", "batches", ["finished_at", "keep_seconds"])
+    op.drop_index("pairs_by_student", "pairs")
+    op.create_index("pairs_by_student", "pairs", ["student_digest", "batch_id", "position"])
     op.create_table(
         "erasures",
         sa.Column("batch_id", sa.Text(), nullable=False),

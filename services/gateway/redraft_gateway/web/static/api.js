@@ -1,4 +1,6 @@
-// Calls to the gateway. The key lives as long as the tab, and travels only in a header.
+// Calls to the gateway. The key travels only in a header, so no other site can use it.
+
+import { currentKey } from "./session.js";
 
 export class Refusal extends Error {
   constructor(message, status, code) {
@@ -6,61 +8,39 @@ export class Refusal extends Error {
     this.status = status;
     this.code = code;
   }
+
+  get isOutage() {
+    return [0, 502, 503, 504].includes(this.status);
+  }
 }
 
-export const session = {
-  get key() {
-    return sessionStorage.getItem("redraft-key");
-  },
-  set key(key) {
-    sessionStorage.setItem("redraft-key", key);
-  },
-};
-
-// Loading afresh leaves no essay or name behind for the next person at this computer.
-export function signOut(reason) {
-  sessionStorage.clear();
-  if (reason) sessionStorage.setItem("redraft-signed-out", reason);
-  document.documentElement.hidden = true;
-  location.replace(location.pathname);
-}
-
-export function takeSignOutReason() {
-  const reason = sessionStorage.getItem("redraft-signed-out");
-  sessionStorage.removeItem("redraft-signed-out");
-  return reason;
-}
-
-// Sent again with the same key, a submission whose reply was lost is not stored twice.
-// crypto.randomUUID is missing on pages that are served without TLS.
-export const newIdempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
-export const posting = (value, headers) => ({
-  method: "POST",
+export const sending = (method, value, headers) => ({
+  method,
   headers: { "Content-Type": "application/json", ...headers },
   body: JSON.stringify(value),
 });
 
-export async function call(path, options = {}) {
-  const headers = { Authorization: `Bearer ${encodeURI(session.key)}`, ...options.headers };
-  let reply;
+export async function blob(path, options = {}) {
+  const headers = { Authorization: `Bearer ${encodeURI(currentKey())}`, ...options.headers };
+  let reply, body;
   try {
     reply = await fetch(`v1/${path}`, { ...options, headers });
+    body = await reply.blob();
   } catch {
-    const size = options.body ? ", or the files are too large for it" : "";
+    const size = options.body instanceof FormData ? ", or the files are too large for it" : "";
     throw new Refusal(`The server cannot be reached${size}.`, 0);
   }
-  if (reply.ok) return reply;
-  const problem = await reply.json().catch(() => ({}));
+  if (reply.ok) return body;
+  const problem = await body.text().then(JSON.parse).catch(() => ({}));
   throw new Refusal(problem.detail ?? `The server answered ${reply.status}.`, reply.status, problem.code);
 }
 
-export async function json(path, options) {
-  return (await call(path, options)).json();
-}
+export const text = async (path, options) => (await blob(path, options)).text();
+
+export const json = async (path, options) => JSON.parse(await text(path, options));
 
 export async function save(path, name) {
-  const url = URL.createObjectURL(await (await call(path)).blob());
+  const url = URL.createObjectURL(await blob(path));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }

@@ -1,82 +1,73 @@
-// Signing in, the first view, and which view an address stands for.
+// Which view an address stands for, and signing in and out.
 
-import { call, json, newIdempotencyKey, posting, session, signOut, takeSignOutReason } from "./api.js";
-import { clearSearch } from "./erasing.js";
+import { blob, json } from "./api.js";
+import { showChosen } from "./choosing.js";
+import { listBatches } from "./earlier.js";
 import { showPairing } from "./pairing.js";
-import { showReport } from "./report.js";
-import { $, complain, counted, element, guarded, show, when } from "./view.js";
+import "./pasting.js";
+import { isReportRoute, showReport } from "./report.js";
+import { currentKey, followLink, shareKey, signIn, signOutEverywhere, takeSignOutReason } from "./session.js";
+import { sweepVault } from "./vault.js";
+import { $, beginVisit, complain, guarded, show } from "./view.js";
 
-const REPORT_ROUTE = /^#(\w+)\/((?:students\/)?[\w-]+\.html)(?:~(\w+))?$/;
-const PASTED = "Pasted drafts";
-let olderCursor = null;
-let pasteKey = newIdempotencyKey();
-
-const firstPage = (batch) =>
-  `#${batch.id}/${batch.metadata?.title === PASTED ? "students/001.html" : "index.html"}`;
-
-function batchRow(batch) {
-  const title = String(batch.metadata?.title ?? "Class report");
-  const facts = [when(batch.created_at), counted(batch.counts.total, "pair")];
-  if (batch.status !== "completed") facts.push(batch.status);
-  if (batch.expires_at) facts.push(`kept until ${new Date(batch.expires_at).toLocaleDateString([], { dateStyle: "medium" })}`);
-  const link = element("a", { href: firstPage(batch) }, title);
-  const erase = element("button", { type: "button", ariaLabel: `Erase ${title}` }, "Erase");
-  erase.addEventListener(
-    "click",
-    guarded(async () => {
-      if (!confirm(`Erase “${title}” and its essays from the server?`)) return;
-      await call(`batches/${batch.id}`, { method: "DELETE" });
-      await listBatches();
-    }),
-  );
-  return element("li", {}, element("div", {}, link, element("p", { className: "quiet small" }, facts.join(" · "))), erase);
+async function sayWho() {
+  const { tenant, signed_in_by } = await json("session");
+  $("#who b").textContent = tenant;
+  $("#who").title = signed_in_by === "link" ? "By the link from “redraft serve”" : "By a key";
+  $("#who").hidden = $("#sign-out").hidden = false;
 }
 
-async function listBatches(cursor) {
-  const page = await json(`batches?${new URLSearchParams({ limit: 10, ...(cursor && { cursor }) })}`);
-  if (!cursor) $("#earlier ul").replaceChildren();
-  $("#earlier ul").append(...page.batches.map(batchRow));
-  if (!cursor) clearSearch();
-  $("#earlier").hidden = $("#forget").hidden = !$("#earlier li");
-  olderCursor = page.next_cursor;
-  $("#older").hidden = !olderCursor;
-}
-
-async function route() {
-  if (!session.key) return show("sign-in");
-  const report = REPORT_ROUTE.exec(location.hash);
-  if (report) return showReport(...report.slice(1));
-  if (location.hash === "#pairing") return showPairing();
+async function showStart(isHere) {
   await listBatches();
+  if (!isHere()) return;
+  showChosen();
   show("start");
 }
 
-$("#sign-in form").addEventListener(
-  "submit",
-  guarded(async () => {
-    session.key = $("#key").value.trim();
-    $("#key").value = "";
-    await route();
+async function open(isHere) {
+  if (followLink()) return;
+  if (!currentKey()) return show("sign-in");
+  if ($("#who").hidden) await sayWho();
+  if (isReportRoute()) return showReport(isHere);
+  if (location.hash !== "#pairing") return showStart(isHere);
+  return showPairing(isHere).catch(async (error) => {
+    if (error.code === "files_lost") await showStart(isHere);
+    throw error;
+  });
+}
+
+const route = guarded(() =>
+  open(beginVisit()).catch((error) => {
+    throw Object.assign(error, { retry: error.isOutage && (() => route()) });
   }),
 );
 
-$("#sign-out").addEventListener("click", () => signOut());
+$("#sign-in form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  signIn($("#key").value.trim().replace(/^.*#token=/, ""));
+  $("#key").value = "";
+  route();
+});
 
-$("#paste").addEventListener("input", () => (pasteKey = newIdempotencyKey()));
+$("#sign-out").addEventListener("click", async () => {
+  const reached = await blob("session", { method: "DELETE" }).then(
+    () => true,
+    (error) => !error.isOutage,
+  );
+  signOutEverywhere(reached ? "" : "You are signed out here, but the server could not be told.");
+});
 
-$("#paste").addEventListener(
-  "submit",
-  guarded(async () => {
-    const pair = { id: PASTED, ...Object.fromEntries(new FormData($("#paste"))) };
-    const body = { pairs: [pair], metadata: { title: PASTED } };
-    const batch = await json("batches", posting(body, { "Idempotency-Key": pasteKey }));
-    $("#paste").reset();
-    location.hash = firstPage(batch);
-  }),
-);
+addEventListener("hashchange", () => route());
+// A link to the present address changes nothing by itself, though that address may have failed.
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  const isPlain = !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey);
+  if (isPlain && link?.hash === location.hash) route();
+});
+for (const dialog of document.querySelectorAll("dialog")) addEventListener("hashchange", () => dialog.close());
 
-$("#older").addEventListener("click", guarded(() => listBatches(olderCursor)));
-addEventListener("hashchange", guarded(route));
+route();
+shareKey(route);
 const reason = takeSignOutReason();
-guarded(route)();
 if (reason) complain(reason);
+sweepVault();

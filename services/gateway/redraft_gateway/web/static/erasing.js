@@ -1,6 +1,6 @@
 // Finding a student's essays by name, and erasing the ones that the teacher ticks.
 
-import { call, json, posting } from "./api.js";
+import { blob, json, sending } from "./api.js";
 import { $, counted, element, guarded, when } from "./view.js";
 
 let searched = "";
@@ -9,7 +9,7 @@ async function findAll(name) {
   const found = [];
   let cursor = null;
   do {
-    const page = await json("pairs/search", posting({ name, cursor }));
+    const page = await json("pairs/search", sending("POST", { name, cursor }));
     found.push(...page.pairs);
     cursor = page.next_cursor;
   } while (cursor);
@@ -61,7 +61,7 @@ $("#matches").addEventListener(
     const what = `${counted(chosen.length, "pair")} of drafts`;
     if (!confirm(`Erase ${what} from the server? This cannot be undone.`)) return;
     for (const { batch_id, position } of chosen) {
-      await call(`batches/${batch_id}/positions/${position}`, { method: "DELETE" });
+      await blob(`batches/${batch_id}/positions/${position}`, { method: "DELETE" });
     }
     await search(`${what} erased. `);
   }),

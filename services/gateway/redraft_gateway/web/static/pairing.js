@@ -1,158 +1,147 @@
-// Choosing files, checking how they pair, and correcting that.
+// The pairing view. It shows the server's preview of the present step and holds no choice of its own.
 
-import { json, newIdempotencyKey } from "./api.js";
-import { $, counted, element, guarded, show } from "./view.js";
+import { firstPage } from "./batches.js";
+import { changeStudent, describeFile, fileButton } from "./changing.js";
+import { putBack, withFiles, withoutStudent } from "./corrections.js";
+import { discard, move, present, setTitle, submit, take } from "./steps.js";
+import { $, button, counted, element, guarded, show } from "./view.js";
 
-const MOST_DRAFTS = 9;
-let drafts = [];
-// The teacher's own choices, sent as a mapping file: a student and one file name for each draft.
-let corrections = [];
-let preview = null;
-// One for each pairing that the teacher has checked, however often she sends it.
-let idempotencyKey = null;
+const STATUSES = { paired: "Paired", missing: "A draft is missing", ambiguous: "Choose the files", unreadable: "Cannot be read", failed: "Failed" };
+const GROUPS = [
+  ["Need your choice", (student) => student.status !== "paired"],
+  ["Paired, but worth a look", (student) => student.status === "paired" && student.warnings.length],
+  ["Paired", (student) => student.status === "paired" && !student.warnings.length],
+];
 
-function addDrop() {
-  const input = element("input", { type: "file", multiple: true });
-  const hint = element("span");
-  const number = $("#drops").children.length + 1;
-  const drop = element("label", { className: "drop" }, `Draft ${number}`, hint, input);
-  const describe = () => {
-    const { files } = input;
-    const chosen = files.length === 1 ? files[0].name : counted(files.length, "file");
-    hint.textContent = files.length ? chosen : "Drop a zip here, or choose files";
-    drop.classList.toggle("filled", files.length > 0);
-  };
-  input.addEventListener("change", describe);
-  for (const type of ["dragenter", "dragleave", "drop"]) {
-    input.addEventListener(type, () => drop.classList.toggle("over", type === "dragenter"));
+// One thing at a time, so that no step starts from a screen that is out of date.
+async function alone(work) {
+  const focused = document.activeElement;
+  $("#checking").disabled = true;
+  try {
+    await work();
+  } finally {
+    $("#checking").disabled = false;
+    render();
+    const isUsable = focused.isConnected && !focused.disabled;
+    if (!$("#pairing").hidden) (isUsable ? focused : $("#last-step")).focus({ preventScroll: true });
   }
-  describe();
-  $("#drops").append(drop);
-  $("#add-draft").hidden = number === MOST_DRAFTS;
 }
 
-function clearDrops() {
-  $("#drops").replaceChildren();
-  addDrop();
-  addDrop();
+const correct = (change, label) => alone(() => take(change(present().step), label));
+
+function showChanged(files) {
+  render();
+  const row = [...document.querySelectorAll("#students li")].find(({ student }) =>
+    files.some((name, index) => student.files[index].includes(name)),
+  );
+  row?.classList.add("changed");
+  row?.querySelector("button").focus({ preventScroll: true });
 }
 
-function form(rows) {
-  const body = new FormData();
-  drafts.forEach((files, index) => files.forEach((file) => body.append(`draft${index + 1}`, file)));
-  if (rows.length) {
-    const header = ["student", ...drafts.map((_, index) => `draft${index + 1}`)];
-    const table = [header, ...rows.map(({ student, files }) => [student, ...files])];
-    const lines = table.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(","));
-    body.append("mapping", new Blob([`\ufeff${lines.join("\n")}`]), "your choices.csv");
-  }
-  return body;
-}
-
-async function check(rows) {
-  preview = await json("uploads/preview", { method: "POST", body: form(rows) });
-  corrections = rows;
-  idempotencyKey = newIdempotencyKey();
-}
-
-function picker(student, index) {
-  // Files that nobody has paired are the likeliest answer, so they come first.
-  const names = byUrgency().flatMap(({ files }) => files[index]);
-  const own = student.files[index];
-  const options = names.map((name) => new Option(name, name, false, own.length === 1 && own[0] === name));
-  const none = new Option(own.length > 1 ? "Choose one…" : "No file", "");
-  return element("select", { required: own.length > 1 }, none, ...options);
-}
-
-function byUrgency() {
-  return preview.students.toSorted((a, b) => (a.status === "paired") - (b.status === "paired"));
-}
-
-function studentRow(student, isEditable = student.status !== "paired") {
-  const isPaired = student.status === "paired";
-  const pickers = isEditable ? student.files.map((_, index) => picker(student, index)) : [];
+function studentRow(student, files) {
   const cells = student.files.map((names, index) =>
-    element(isEditable ? "label" : "div", {}, element("b", {}, `Draft ${index + 1}`), pickers[index] ?? names[0]),
+    element(
+      "div",
+      {},
+      element("b", {}, `Draft ${index + 1}`),
+      ...names.map((name) => describeFile(files.get(`${index + 1}/${name}`))),
+      !names.length && element("span", { className: "quiet" }, "No file"),
+    ),
   );
-  const details = element(
-    "form",
-    {},
-    element("div", { className: "files" }, ...cells),
-    ...student.problems.map((problem) => element("p", {}, problem)),
+  const isPaired = student.status === "paired";
+  const status = student.matched_by_text && isPaired ? "Matched by text" : STATUSES[student.status];
+  const remove = () => correct((step) => withoutStudent(step, present().preview, student), `Removed ${student.student}.`);
+  const actions = [
+    button("Change", () => changeStudent(student, showChanged), { ariaLabel: `Change ${student.student}` }),
+    button("Remove", remove, { ariaLabel: `Remove ${student.student}` }),
+  ];
+  const setAside = student.set_aside.length > 0 && element(
+    "details",
+    { className: "quiet" },
+    element("summary", {}, `${counted(student.set_aside.length, "file")} set aside`),
+    ...student.set_aside.map((name) => element("p", {}, name)),
   );
-  if (student.set_aside.length) {
-    const summary = element("summary", {}, `${counted(student.set_aside.length, "file")} set aside`);
-    const names = student.set_aside.map((name) => element("p", {}, name));
-    details.append(element("details", { className: "quiet small" }, summary, ...names));
-  }
-  if (isEditable) details.append(element("button", {}, "Use these files"));
-  details.addEventListener(
-    "submit",
-    guarded(async () => {
-      const files = pickers.map(({ value }) => value);
-      const isClaimed = (name, index) => name && (name === files[index] || student.files[index].includes(name));
-      const others = corrections.filter((row) => !row.files.some(isClaimed));
-      await check(files.some(Boolean) ? [...others, { student: student.student, files }] : others);
-      showPairing();
+  // That a draft is missing shows in its column.
+  const problems = student.status === "missing" ? [] : student.problems;
+  const remarks = [...problems, ...student.warnings].map((said) => element("p", { className: "said" }, said));
+  return element(
+    "li",
+    { student },
+    element("div", { className: "who-is" }, element("strong", {}, student.student), element("span", { className: `status ${isPaired ? "paired" : "problem"}` }, status)),
+    element("div", { className: "about" }, element("div", { className: "files" }, ...cells), ...remarks, setAside),
+    element("p", { className: "row-actions" }, ...actions),
+  );
+}
+
+function group(heading, students, files) {
+  const rows = students.map((student) => studentRow(student, files));
+  const title = element("h2", {}, `${heading} `, element("span", { className: "quiet" }, String(rows.length)));
+  return element("section", {}, title, element("ul", { className: "card" }, ...rows));
+}
+
+function renderLeftOut({ removed }, { downloads }) {
+  const rows = removed.flatMap((names, index) =>
+    names.map((name) => {
+      const restore = button("Put back", () => correct((step) => putBack(step, index, name), `Put back ${name}.`), { ariaLabel: `Put back ${name}` });
+      return element("li", {}, element("div", {}, `Draft ${index + 1}: ${name}`), restore);
     }),
   );
-  const status = element("span", { className: `status ${isPaired ? "paired" : "problem"}` }, student.status);
-  const who = element("div", {}, element("strong", {}, student.student), status);
-  const row = element("li", { className: isPaired ? "" : "attention" }, who, details);
-  if (!isEditable) {
-    const change = element("button", { className: "link", ariaLabel: `Change ${student.student}` }, "Change");
-    change.addEventListener("click", () => {
-      const editable = studentRow(student, true);
-      row.replaceWith(editable);
-      editable.querySelector("select").focus();
-    });
-    status.append(" · ", change);
-  }
-  return row;
+  $("#removed").hidden = !rows.length;
+  $("#removed ul").replaceChildren(...rows);
+  const skipped = downloads.flatMap(({ skipped }, index) =>
+    skipped.filter((name) => !removed[index].includes(name)).map((name) => `Draft ${index + 1}: ${name}`),
+  );
+  $("#skipped").hidden = !skipped.length;
+  $("#skipped summary").textContent = `Skipped as nobody’s essay: ${counted(skipped.length, "file")}`;
+  $("#skipped ul").replaceChildren(...skipped.map((name) => element("li", {}, name)));
 }
 
-export function showPairing() {
-  if (!preview) return location.replace("#");
+function render() {
+  const { step, next, canUndo, preview } = present();
+  if (!preview) {
+    for (const list of ["#students", "#pickers", "#removed ul", "#skipped ul", "#last-step"]) $(list).replaceChildren();
+    return;
+  }
   const total = preview.students.length;
   const paired = preview.students.filter(({ status }) => status === "paired").length;
   const layouts = [...new Set(preview.downloads.map(({ layout }) => layout))].join(", ");
-  const rest = paired < total ? " The others come first below, and the report will list them too." : "";
+  const rest = paired < total ? " The report will list the others as not compared." : "";
   $("#tally").textContent = `${paired} of ${counted(total, "student")} paired (${layouts}).${rest}`;
-  $("#students").replaceChildren(...byUrgency().map((student) => studentRow(student)));
-  const skipped = preview.downloads.flatMap(({ name, skipped }) => skipped.map((file) => `${name}: ${file}`));
-  $("#skipped").hidden = !skipped.length;
-  $("#skipped summary").textContent = `Skipped as nobody's essay: ${counted(skipped.length, "file")}`;
-  $("#skipped ul").replaceChildren(...skipped.map((name) => element("li", {}, name)));
-  show("pairing");
+  $("#upload-warnings").replaceChildren(...preview.warnings.map(({ message }) => element("p", { className: "notice" }, message)));
+  const files = new Map(preview.files.map((file) => [`${file.draft}/${file.name}`, file]));
+  const groups = GROUPS.map(([heading, belongs]) => [heading, preview.students.filter(belongs)]).filter(([, own]) => own.length);
+  $("#students").replaceChildren(...groups.map(([heading, own]) => group(heading, own, files)));
+  $("#additions").replaceChildren(
+    ...step.drafts.map((_, index) =>
+      fileButton(`Add files to draft ${index + 1}…`, true, (picked) =>
+        correct((now) => withFiles(now, index, picked), `Added ${picked.length > 1 ? counted(picked.length, "file") : picked[0].name}.`),
+      ),
+    ),
+  );
+  renderLeftOut(step, preview);
+  $("#last-step").textContent = step.label;
+  $("#undo").disabled = !canUndo;
+  $("#redo").disabled = !next;
 }
 
-clearDrops();
-$("#add-draft").addEventListener("click", addDrop);
+export async function showPairing(isHere) {
+  if (!present().step) return location.replace("#");
+  if (!present().preview) {
+    await move(0).catch(async (error) => {
+      if (error.code === "files_lost") await discard();
+      throw error;
+    });
+  }
+  if (!isHere()) return;
+  $("#title").value = present().title;
+  render();
+  show("pairing", "Check the pairing");
+}
 
-$("#upload").addEventListener(
-  "submit",
-  guarded(async () => {
-    drafts = [...document.querySelectorAll("#drops input")].map(({ files }) => [...files]);
-    while (drafts.length > 2 && !drafts.at(-1).length) drafts.pop();
-    const empty = drafts.findIndex((files) => !files.length);
-    if (empty >= 0) throw new Error(`Choose the files for draft ${empty + 1}.`);
-    await check([]);
-    location.hash = "pairing";
-  }),
-);
-
+$("#title").addEventListener("input", () => setTitle($("#title").value));
+$("#undo").addEventListener("click", guarded(() => alone(() => move(-1))));
+$("#redo").addEventListener("click", guarded(() => alone(() => move(1))));
 $("#confirm").addEventListener(
   "submit",
-  guarded(async () => {
-    const query = new URLSearchParams({ title: $("#title").value });
-    const request = { method: "POST", headers: { "Idempotency-Key": idempotencyKey }, body: form(corrections) };
-    const batch = await json(`uploads?${query}`, request).catch((error) => {
-      if (error.code !== "idempotency_key_reused") throw error;
-      throw new Error("This report was already made, under the name that you first gave. It is in “Your reports”.");
-    });
-    preview = null;
-    $("#confirm").reset();
-    clearDrops();
-    location.replace(`#${batch.id}/index.html`);
-  }),
+  guarded(() => alone(async () => location.replace(firstPage(await submit())))),
 );
