@@ -12,13 +12,16 @@ import numpy as np
 from redraft.corpora.gold import many_topics, read_gold
 from redraft.pipeline import Pipeline
 from redraft_aligner.stage import Aligner
+from redraft_classifier.argument import runners
+from redraft_classifier.argument.files import GRAPH_FILE, has_roles
+from redraft_classifier.argument.layout import Layout
 from redraft_classifier.devices import has_onnx_runtime
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.encoders import open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_torch
 from redraft_classifier.packing import Packed, pack
-from redraft_classifier.stage import ENCODER_FILE, Classifier
-from redraft_classifier.tagging import Tagged
+from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE, Classifier
+from redraft_classifier.tagging import Tagged, Tagger
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.purposes import PURPOSES
@@ -38,13 +41,30 @@ class _Plain:
         return Encoded.join([self.run(pack(essay)) for essay in essays])
 
 
+def _stage(encoder: Encoder, runner: Callable[[bytes], runners.Runner]) -> Classifier:
+    """`runner` opens the graph of roles, if the bundle has one."""
+    bundle = Bundle()
+    return Classifier(
+        bundle, encoder, runner(bundle.read(GRAPH_FILE)) if has_roles(bundle) else None
+    )
+
+
+def _on(device: str) -> Classifier:
+    encoder = open_encoder(Bundle().read(ENCODER_FILE), device)
+    return _stage(encoder, lambda graph: runners.open_runner(graph, device))
+
+
+def _plain_stage(device: str) -> Classifier:
+    encoder = _Plain(through_torch(dequantise(Bundle().read(ENCODER_FILE)), device))
+    return _stage(encoder, lambda graph: runners.one_by_one(runners.through_torch(graph, device)))
+
+
 def _labelled(pairs: Sequence[Pair]) -> list:
     return Pipeline([Aligner(Bundle()), Labeler(Bundle())])(pairs)
 
 
-def _rate(encoder: Encoder, items: list) -> float:
+def _rate(stage: Classifier, items: list) -> float:
     """Pairs a second through the whole stage, in calls of a GPU worker's size."""
-    stage = Classifier(Bundle(), encoder)
     batch = (items * GpuEncoder.appetite)[: GpuEncoder.appetite]
     stage(batch)
     # As a worker does once it has loaded.
@@ -56,18 +76,28 @@ def _rate(encoder: Encoder, items: list) -> float:
 
 
 def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
-    """The most that this CPU could feed any GPU: the stage with an encoder that takes no time."""
+    """The most that this CPU could feed any GPU: the stage with networks that take no time."""
     width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
     dice = np.random.default_rng(0)
     outputs = dice.random((4096, width), np.float32), dice.random((4096, len(PURPOSES)), np.float32)
     instant = GpuEncoder(lambda batch: Encoded(*(rows[: len(batch.members)] for rows in outputs)))
-    return {"host_limit_pairs_per_second": _rate(instant, _labelled(pairs))}
+
+    def instant_roles(graph: bytes) -> runners.Runner:
+        (sample,) = runners.open_runner(graph, "cpu")([Layout(tagger).draft([[0]], [0])])
+        return runners.in_batches(
+            lambda batch: [
+                np.broadcast_to(row, (*batch.features.shape[:2], row.size)) for row in sample
+            ]
+        )
+
+    tagger = Tagger(Bundle().read(TOKENIZER_FILE))
+    return {"host_limit_pairs_per_second": _rate(_stage(instant, instant_roles), _labelled(pairs))}
 
 
-def _agreement(first: Encoder, second: Encoder, items: list) -> dict[str, float]:
+def _agreement(first: Classifier, second: Classifier, items: list) -> dict[str, float]:
     ours, theirs = (
-        [r for result in Classifier(Bundle(), e)(items) for r in result.revisions if r.purpose]
-        for e in (first, second)
+        [r for result in stage(items) for r in result.revisions if r.purpose]
+        for stage in (first, second)
     )
     gaps = [
         abs((a.confidence or 0) - (b.confidence or 0))
@@ -81,17 +111,14 @@ def measure_fp16(pairs: Sequence[Pair]) -> dict[str, float]:
     """The GPU's arithmetic run on the CPU, against the int8 graph."""
     graph = Bundle().read(ENCODER_FILE)
     half = GpuEncoder(through_torch(dequantise(graph), "cpu"), batch=64)
-    return _agreement(half, open_encoder(graph, "cpu"), _labelled(pairs))
+    return _agreement(Classifier(Bundle(), half), _on("cpu"), _labelled(pairs))
 
 
 def measure_gpu(pairs: Sequence[Pair], device: str = "cuda:0") -> dict[str, float]:
     """Agreement is with the int8 graph or, without ONNX Runtime, with torch on the CPU."""
-    graph, items = Bundle().read(ENCODER_FILE), _labelled(pairs)
-    ours, weights = open_encoder(graph, device), dequantise(graph)
-    rate, plain = _rate(ours, items), _rate(_Plain(through_torch(weights, device)), items)
-    cpu = (
-        open_encoder(graph, "cpu") if has_onnx_runtime() else _Plain(through_torch(weights, "cpu"))
-    )
+    items, ours = _labelled(pairs), _on(device)
+    rate, plain = _rate(ours, items), _rate(_plain_stage(device), items)
+    cpu = _on("cpu") if has_onnx_runtime() else _plain_stage("cpu")
     return {
         "pairs_per_second": rate,
         "plain_eager_pairs_per_second": plain,

@@ -36,15 +36,15 @@ def labelled_sentences(essay: RoleEssay) -> list[RoleSentence]:
     return [sentence for sentence in sentences if sentence.roles not in ((), ("other",))]
 
 
-def thinned(essay: RoleEssay, variant: str = "") -> tuple[Pair, list[RoleSentence]]:
-    """The pair, and the up to three sentences that it adds. Each `variant` draws others."""
+def thinned(essay: RoleEssay) -> tuple[Pair, list[RoleSentence]]:
+    """The pair, and the up to three sentences that it adds."""
     usable = [
         sentence
         for sentence in labelled_sentences(essay)
         if sentence.roles[0] in PURPOSE_OF
         and 5 <= len(essay.text[sentence.start : sentence.end].split()) <= 60
     ]
-    added = sorted(random.Random(essay.id + variant).sample(usable, min(3, len(usable) // 3)))
+    added = sorted(random.Random(essay.id).sample(usable, min(3, len(usable) // 3)))
     old = essay.text
     for start, end, _ in reversed(added):
         old = old[:start] + old[end:].lstrip(" ")

@@ -1,6 +1,5 @@
 """The network that reads a change's purpose from its cues and its sentence's role."""
 
-import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,7 +19,6 @@ from redraft_core.gold import GoldPair
 from redraft_core.handoff import Labelled, Unit
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import Purpose
-from redraft_core.records import Pair
 from redraft_core.roles import ROLES
 
 # A change's purposes, each with its weight.
@@ -46,27 +44,22 @@ class PurposeExamples(NamedTuple):
             labels = [[(p, pair.weight) for p in r.purposes[:1]] if r else [] for r in gold]
             found += _examples(item, reader([item])[0], labels)
         label = Pipeline([load_stage("aligner", model), load_stage("labeler", model)])
-        for essay in essays:
-            drafts = [thinned(essay)[0], _without_a_passage(essay)]
-            outputs: Sequence[object] = label(drafts)
-            items = [item for item in outputs if isinstance(item, Labelled)]
-            for item, readings in zip(items, reader(items), strict=True):
-                labels = [_labels(essay, readings, unit) for unit in changed_units(item)]
-                found += _examples(item, readings, labels)
+        outputs: Sequence[object] = label([thinned(essay)[0] for essay in essays])
+        for essay, output in zip(essays, outputs, strict=True):
+            if isinstance(output, Labelled):
+                (readings,) = reader([output])
+                labels = [_labels(essay, readings, unit) for unit in changed_units(output)]
+                found += _examples(output, readings, labels)
         return cls(*map(np.array, zip(*found, strict=True)))
 
     def without(self, owners: Sequence[str]) -> "PurposeExamples":
         kept = ~np.isin(self.owners, owners)
-        return self._make(column[kept] for column in self)
+        return PurposeExamples(
+            self.rows[kept], self.purposes[kept], self.weights[kept], self.owners[kept]
+        )
 
     def fit(self, seed: int) -> Net:
         return train_cue_net(self.rows, self.purposes.tolist(), self.weights, seed)
-
-
-def _without_a_passage(essay: RoleEssay) -> Pair:
-    """Students add whole passages as often as single sentences."""
-    gone = random.Random(essay.id).choice(essay.spans)
-    return Pair(essay.id, essay.text[: gone.start] + essay.text[gone.end :], essay.text)
 
 
 def _labels(essay: RoleEssay, readings: Readings, unit: Unit) -> Labels:
