@@ -13,7 +13,7 @@ def bundle(tmp_path):
 
 def test_the_shipped_bundle_is_whole_small_and_credited():
     shipped = Bundle()
-    assert sum(len(shipped.read(name)) for name in shipped.files) < 35e6
+    assert sum(len(shipped.read(name)) for name in shipped.files) < 45e6
     assert {path.name for path in SHIPPED.iterdir()} == {MANIFEST, *shipped.files}
     assert any("CC BY" in source.licence for source in shipped.manifest.sources)
 

@@ -157,6 +157,8 @@ def test_the_shipped_bundle_still_gives_its_stored_answers(pipeline, pairs):
     stored = json.loads((DATA / "reference.json").read_text("utf-8"))
     assert stored["model"] == pipeline.stages[0].model
     found = [r for result in pipeline(pairs[:5]) for r in result.revisions if r.purpose]
+    roles = [q.role for result in pipeline(pairs[:5]) for r in result.revisions for q in r.new]
+    assert sum(a != b for a, b in zip(roles, stored["roles"], strict=True)) <= 1
     operations, purposes, confidences = zip(*stored["changes"], strict=True)
     assert tuple(revision.operation for revision in found) == operations
     # Another kind of CPU may round the other way.

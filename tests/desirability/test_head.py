@@ -122,6 +122,15 @@ def test_another_topic_is_not_condemned_for_lacking_this_ones_words():
     assert np.mean(predict(wary, home) == predict(taught, home)) > 0.9
 
 
+def test_a_head_is_unsure_of_essays_on_another_topic(bundle):
+    head, reader = Classifier(bundle).judge, Reader(bundle)
+    home = toy.added("ana", "Parks because lunch.", True)
+    away = toy.added("ana", "Parks because lunch.", True)
+    away.new_draft = away.new_draft.replace("Our town needs buses", "Elephants live badly")
+    odds = [head.log_odds(each, reader.pooled([each])[0]) for each in (home, away)]
+    assert odds[0] > 0 == odds[1]
+
+
 def test_word_vectors_are_the_encoders_own():
     reader = Reader(Bundle())
     ids = reader.tagger.pieces("Because buses are slow")
@@ -214,7 +223,7 @@ def test_the_classifier_serves_the_papers_model_until_a_head_replaces_it(study, 
     assert any(revision.desirability for revision in revisions(served))
     contents = Contents.of(served)
     add_head(contents, [TAUGHT])
-    assert contents.optional == [HEAD_FILE]
+    assert [name for name in contents.optional if "desirability" in name] == [HEAD_FILE]
 
 
 def test_a_regime_that_lacks_its_second_corpus_is_refused(study, tmp_path):

@@ -6,6 +6,7 @@ from redraft.experiments.statistics import Estimate
 from redraft.pipeline import Pipeline
 from redraft.school import purposes
 from redraft.school.comparison import Figure, summary
+from redraft_classifier.argument.files import SETTINGS_FILE
 from redraft_classifier.desirability.head import HEAD_FILE
 from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE
 from redraft_core.bundle import Bundle
@@ -34,7 +35,7 @@ def test_export_correct_train_serve(base, exported, train, tmp_path, monkeypatch
     ran = train(corrected(exported), epochs=10)
     assert "For purpose the new model is better." in ran.stdout
     assert "For desirability the new model is better." in ran.stdout
-    assert changed_files(base, tmp_path) == {ENCODER_FILE, JOIN_FILE, HEAD_FILE}
+    assert changed_files(base, tmp_path) == {ENCODER_FILE, JOIN_FILE, SETTINGS_FILE, HEAD_FILE}
 
     monkeypatch.setenv("REDRAFT_MODEL", str(tmp_path / "own"))
     [result] = Pipeline.load(Bundle())([pair("gardens")])
@@ -66,13 +67,13 @@ def test_a_new_encoder_never_keeps_the_old_head(exported, train, tmp_path):
 def test_other_corpora_are_learnt_alongside_but_no_test_student_is(
     exported, train, tmp_path, monkeypatch
 ):
-    fine_tune, taught = purposes.fine_tune, []
+    train_encoder, taught = purposes.train_encoder, []
 
     def watched(start, examples, *rest):
         taught.append([example.source for example in examples])
-        return fine_tune(start, examples, *rest)
+        return train_encoder(start, examples, *rest)
 
-    monkeypatch.setattr(purposes, "fine_tune", watched)
+    monkeypatch.setattr(purposes, "train_encoder", watched)
     rows = [row | {"desirability": ""} for row in corrected(exported)]
     one_pupil = write_csv(tmp_path / "other.csv", rows[:6])
     college = toy.save_college(tmp_path, toy.corpus("college", 16))
