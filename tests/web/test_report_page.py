@@ -185,7 +185,8 @@ def test_a_link_works_again_after_the_network_fails(teacher, page, batch):
         expect(link).to_be_visible()
         page.context.set_offline(True)
         link.click()
-        expect(page.locator("#problem")).to_contain_text("cannot be reached")
+        # Hidden, it still holds the last failure's words.
+        expect(page.locator("#problem:visible")).to_contain_text("cannot be reached")
         page.context.set_offline(False)
         again.click()
         expect(page.locator("h1:visible")).to_have_text("Ana Lee")
