@@ -24,11 +24,11 @@ from redraft_classifier.train import Example, Schedule, train_encoder
 from redraft_classifier.train_join import fit_join, train_cue_net
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE
+from redraft_core.edits import change_only_spaces
 from redraft_core.gold import GoldPair, GoldRevision
-from redraft_core.handoff import Labelled, Unit
+from redraft_core.handoff import Labelled
 from redraft_core.net import Net
 from redraft_core.purposes import SCHEMES
-from redraft_core.records import Pair
 from redraft_labeler.crf import Crf
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.stage import CRF_FILE, JOINER_FILE, LEXICON_FILE, SEEDS_FILE
@@ -105,7 +105,8 @@ def _train_classifier(
             if unit.operation != "nochange":
                 changed.append((revision.purposes, pair.weight))
                 # The encoder cannot see a mended space.
-                if revision.purposes and not _only_spaces(item.pair, unit):
+                is_spacing = unit.purpose and change_only_spaces(unit.edits, pair.old, pair.new)
+                if revision.purposes and not is_spacing:
                     tagged, second = tagger.unit(item.pair, unit), revision.second_purpose
                     examples.append(Example(tagged, revision.purposes, source, 1.0, second))
             # A sentence of known role shows what adding or deleting it would have been.
@@ -126,14 +127,6 @@ def _train_classifier(
         CUES_FILE: cue_net.encode(),
         DESCRIPTION_FILE: CURRENT.encode(),
     }
-
-
-def _only_spaces(pair: Pair, unit: Unit) -> bool:
-    changed = [
-        pair.old[edit.old.start : edit.old.end] + pair.new[edit.new.start : edit.new.end]
-        for edit in unit.edits
-    ]
-    return "".join(changed).isspace() and unit.purpose is not None
 
 
 def _try(files: Model, pairs: Sequence[GoldPair]) -> Trial:

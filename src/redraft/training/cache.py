@@ -1,7 +1,6 @@
 """Keeping what took long to train, under a name that changes with its data and its code."""
 
 import ast
-import hashlib
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
@@ -10,6 +9,8 @@ from typing import Any
 
 import msgspec
 import numpy as np
+
+from redraft_core.bundle import digest
 
 
 class Cache:
@@ -39,7 +40,7 @@ def _plain(value: Any) -> object:
 
 
 def _fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    return digest(content)[:16]
 
 
 @cache

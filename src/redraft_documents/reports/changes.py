@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from redraft_core.edits import change_only_spaces
 from redraft_core.records import Quote, Result, Revision
 
 Side = Literal["old", "new"]
@@ -25,7 +26,7 @@ def stretches(result: Result, revision: Revision, side: Side) -> Iterator[tuple[
     """One side's text in pieces, each with whether it was edited."""
     text: str = getattr(result, side)
     spans = [getattr(edit, side) for edit in revision.edits]
-    is_spacing = _only_spaces(result, revision)
+    is_spacing = change_only_spaces(revision.edits, result.old, result.new)
     quotes = getattr(revision, side)
     for index, quote in enumerate(quotes):
         if index and (not is_spacing or quotes[index - 1].end < quote.start):
@@ -42,13 +43,6 @@ def stretches(result: Result, revision: Revision, side: Side) -> Iterator[tuple[
                 yield words, True
                 position = start + len(words)
         yield text[position : quote.end], False
-
-
-def _only_spaces(result: Result, revision: Revision) -> bool:
-    return "".join(
-        result.old[edit.old.start : edit.old.end] + result.new[edit.new.start : edit.new.end]
-        for edit in revision.edits
-    ).isspace()
 
 
 def size(result: Result, revision: Revision) -> int:
