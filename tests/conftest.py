@@ -30,7 +30,7 @@ def _small_reserves():
 @pytest.fixture
 def redis(tmp_path):
     """A Redis of this test's own: its process and its URL."""
-    from redraft.benchmarks.service_processes import running_redis
+    from redraft_evaluation.benchmarks.service_processes import running_redis
 
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")

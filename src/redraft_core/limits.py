@@ -1,12 +1,16 @@
-"""How large a draft may be. A 20,000-word draft fits with room to spare."""
+"""How large a draft and its comments may be. A 20,000-word draft fits with room to spare."""
 
 import re
 
 from redraft_core.errors import InputError
+from redraft_core.records import Pair
 from redraft_core.words import LETTER_OR_DIGIT
 
 MAX_DRAFT_CHARACTERS = 250_000
 MAX_DRAFT_SENTENCES = 4_000
+MAX_COMMENTS = 500
+# Of a pair's comments together, with their authors' names.
+MAX_COMMENT_CHARACTERS = 100_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -24,3 +28,27 @@ def check_draft(name: str, text: str) -> None:
         raise InputError(
             "invalid_text", f"{name} has half a Unicode character at offset {broken.start()}."
         )
+
+
+def check_pair(pair: Pair) -> None:
+    check_draft("The old draft", pair.old)
+    check_draft("The new draft", pair.new)
+    size = sum(len(comment.text) + len(comment.author) for comment in pair.comments)
+    if len(pair.comments) > MAX_COMMENTS or size > MAX_COMMENT_CHARACTERS:
+        raise InputError(
+            "too_many_comments",
+            f"The pair has {len(pair.comments):,} comments with {size:,} characters; "
+            f"the limits are {MAX_COMMENTS:,} and {MAX_COMMENT_CHARACTERS:,}.",
+        )
+    for place, comment in enumerate(pair.comments):
+        start, end = comment.start, comment.end
+        if _SURROGATE.search(comment.text + comment.author):
+            raise InputError("invalid_text", f"comments[{place}] has half a Unicode character.")
+        if start is None and end is None:
+            continue
+        if start is None or end is None or not 0 <= start <= end <= len(pair.old):
+            raise InputError(
+                "invalid_comment",
+                f"comments[{place}] needs both start and end or neither, in order and within "
+                f"the old draft's {len(pair.old):,} characters.",
+            )

@@ -12,6 +12,17 @@ Operation = Literal["nochange", "modify", "add", "delete", "move"]
 Part = Literal["heading", "body", "references"]
 Verdict = Literal["desirable", "undesirable", "unsure"]
 ThesisChange = Literal["none", "reworded", "changed", "reversed", "added", "removed"]
+Passage = Literal["unchanged", "reworded", "extended", "cut"]
+Response = Literal["revised", "removed", "untouched", "unsure"]
+
+
+class Comment(Struct, frozen=True, omit_defaults=True):
+    """A teacher's comment. `start` and `end` anchor it in the old draft; equal, at a point."""
+
+    text: str
+    start: int | None = None
+    end: int | None = None
+    author: str = ""
 
 
 class Pair(Struct, omit_defaults=True):
@@ -20,6 +31,7 @@ class Pair(Struct, omit_defaults=True):
     new: str
     student_id: str | None = None
     metadata: dict[str, Any] | None = None
+    comments: list[Comment] = []
 
 
 class Span(Struct, gc=False):
@@ -94,6 +106,55 @@ class Thesis(Struct):
     change: ThesisChange
 
 
+class CommentOutcome(Struct):
+    """A comment, and what became of it."""
+
+    text: str
+    start: int | None
+    end: int | None
+    author: str
+    asks: bool
+    # What it asks about, such as `evidence` or `thesis`.
+    subjects: list[str]
+    passage: Passage | None
+    response: Response
+    revisions: list[int]
+
+
+class CorrectedLabel(Struct, forbid_unknown_fields=True):
+    revision: int
+    purpose: Purpose
+
+
+class CorrectedThesis(Struct, forbid_unknown_fields=True):
+    """Where each sentence of each draft's thesis starts."""
+
+    old: list[int] = []
+    new: list[int] = []
+
+
+class CorrectedRemark(Struct, forbid_unknown_fields=True):
+    """Her own wording, which reaches the student even for a suggestion. Empty removes it."""
+
+    rule: str
+    text: str
+
+
+class Tick(Struct, forbid_unknown_fields=True):
+    comment: int
+    responded: bool
+
+
+class Review(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A teacher's corrections of one result. They lie beside the model's fields."""
+
+    labels: list[CorrectedLabel] = []
+    thesis: CorrectedThesis | None = None
+    remarks: list[CorrectedRemark] = []
+    ticks: list[Tick] = []
+    note: str = ""
+
+
 class Notice(Struct, gc=False):
     """A warning or an error: a stable code for programs, a message for people."""
 
@@ -113,6 +174,8 @@ class Result(Struct, omit_defaults=True):
     metadata: dict[str, Any] | None = None
     # A factory, so that null is written out and not omitted as a default.
     thesis: Thesis | None = field(default_factory=lambda: None)
+    comments: list[CommentOutcome] = field(default_factory=list)
+    review: Review | None = None
 
 
 class Failure(Struct, omit_defaults=True):

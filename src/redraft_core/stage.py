@@ -33,7 +33,7 @@ class Stage(Protocol):
         """The type to decode this stage's input as."""
 
     @property
-    def appetite(self) -> int:
+    def batch_size(self) -> int:
         """How many waiting pairs are worth gathering into one call: many on a GPU, else one."""
 
     def __call__(self, items: Sequence[Any]) -> list[Any]:

@@ -27,6 +27,7 @@ _STATUS_BY_CODE: dict[str, Status] = {
 class Origin(msgspec.Struct, omit_defaults=True):
     student: str = ""
     lms_id: str = ""
+    section: str = ""
     drafts: Annotated[list[int], msgspec.Meta(max_length=2)] = []
     old_files: list[str] = []
     new_files: list[str] = []

@@ -3,7 +3,7 @@
 import msgspec
 
 from redraft_core.errors import InputError
-from redraft_core.limits import check_draft
+from redraft_core.limits import check_pair
 from redraft_core.records import Failure, Notice, Pair
 
 MAX_ID_CHARACTERS = 1024
@@ -48,8 +48,7 @@ def admit(item: Pair | Failure) -> Pair | Failure:
                     "invalid_id", f"{field} may have {MAX_ID_CHARACTERS:,} whole characters."
                 )
         if isinstance(item, Pair):
-            check_draft("The old draft", item.old)
-            check_draft("The new draft", item.new)
+            check_pair(item)
     except InputError as error:
         student_id = item.student_id and _storable(item.student_id)
         return Failure(_storable(item.id), Notice(error.code, error.message), student_id, metadata)

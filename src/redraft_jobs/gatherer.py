@@ -31,7 +31,7 @@ _Share = tuple[_Order, range]
 
 
 class Gatherer:
-    """Fills each call up to the stages' appetite from whatever is waiting. Tenants take turns.
+    """Fills each call to the stages' batch size from whatever is waiting. Tenants take turns.
 
     On a CPU that is one pair a call, so a request waits for one pair of each busy tenant. Chunks,
     which the ledger has already put in a fair order, together count as one more tenant.
@@ -117,7 +117,7 @@ class Gatherer:
     def _gather(self) -> list[_Share]:
         shares: list[_Share] = []
         stages = self._next().stages
-        room = min(stage.appetite for stage in stages)
+        room = min(stage.batch_size for stage in stages)
         while room and self._waiting and _names((order := self._next()).stages) == _names(stages):
             span = range(order.taken, min(order.taken + room, len(order.items)))
             shares.append((order, span))

@@ -25,7 +25,7 @@ logger = structlog.get_logger(__name__)
 
 
 def chunks_a_call(stage: Stage) -> int:
-    return math.ceil(stage.appetite / CHUNK_PAIRS)
+    return math.ceil(stage.batch_size / CHUNK_PAIRS)
 
 
 def lanes_for(stages: Sequence[Stage]) -> int:
@@ -33,7 +33,7 @@ def lanes_for(stages: Sequence[Stage]) -> int:
 
     A CPU gains nothing from a second lane, which would only hold a chunk out of the fair order.
     """
-    return 3 if any(stage.appetite > 1 for stage in stages) else 1
+    return 3 if any(stage.batch_size > 1 for stage in stages) else 1
 
 
 class Shift:

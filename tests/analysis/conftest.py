@@ -1,8 +1,8 @@
 import pytest
 
-from redraft.corpora.gold import many_topics
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair
+from redraft_training.corpora.gold import many_topics
 
 
 @pytest.fixture(scope="session")

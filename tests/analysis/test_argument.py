@@ -9,9 +9,7 @@ from click.testing import CliRunner
 
 import redraft
 from redraft.cli import main
-from redraft.corpora.gold import many_topics
 from redraft.pipeline import Pipeline
-from redraft.training.contents import Contents
 from redraft_classifier.argument import files
 from redraft_classifier.argument.reading import lay_out
 from redraft_classifier.argument.runners import in_batches, through_onnx, through_torch
@@ -20,6 +18,8 @@ from redraft_core.bundle import SHIPPED, Bundle
 from redraft_core.errors import SetupError
 from redraft_core.records import Pair
 from redraft_core.roles import ROLES
+from redraft_training.contents import Contents
+from redraft_training.corpora.gold import many_topics
 
 LEAD = "Have you ever tried to do homework with no internet? Lots of kids in our town do."
 THESIS = "I think the library should stay open later."

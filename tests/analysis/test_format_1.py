@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from redraft.corpora.gold import many_topics
 from redraft.pipeline import Pipeline
-from redraft.training.contents import Contents
 from redraft_core.bundle import FORMAT_VERSION, Bundle
 from redraft_core.records import Pair
+from redraft_training.contents import Contents
+from redraft_training.corpora.gold import many_topics
 from tests.school import classroom
 
 STORED = Path(__file__).parents[1] / "data" / "format1"

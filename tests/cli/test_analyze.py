@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from redraft.benchmarks.documents_samples import docx_of, pdf_of
+from redraft_evaluation.benchmarks.documents_samples import docx_of, pdf_of
 
 
 def test_the_diff_is_coloured_only_where_that_is_wanted(redraft):

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from redraft.corpora.gold import many_topics
+from redraft_training.corpora.gold import many_topics
 
 
 def test_pairing_is_measured_on_the_pairs_given(redraft):

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from redraft.experiments.desirability.encodings import FrozenEncoder
+from redraft_evaluation.desirability.encodings import FrozenEncoder
 from tests.desirability import toy
 
 

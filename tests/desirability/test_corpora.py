@@ -1,11 +1,11 @@
 import openpyxl
 import pytest
 
-from redraft.corpora.auxiliary import model_labelled, purpose_task
-from redraft.corpora.college import REVISIONS, SCORES, read_college
 from redraft_core.errors import InputError
 from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.records import Span
+from redraft_training.corpora.auxiliary import model_labelled, purpose_task
+from redraft_training.corpora.college import REVISIONS, SCORES, read_college
 from tests.desirability import toy
 
 

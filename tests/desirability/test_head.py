@@ -7,11 +7,7 @@ from click.testing import CliRunner
 from sklearn.metrics import roc_auc_score
 
 from redraft.cli import main
-from redraft.experiments.desirability.context import read_context
-from redraft.experiments.desirability.head import CHOSEN, nested_runs
 from redraft.pipeline import Pipeline
-from redraft.training.contents import Contents
-from redraft.training.head import Reader, add_head
 from redraft_classifier.desirability import bilstm, judge
 from redraft_classifier.desirability.calibration import calibrate
 from redraft_classifier.desirability.head import HEAD_FILE, HeadFile
@@ -23,6 +19,10 @@ from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.net import sigmoid
 from redraft_core.records import Pair, Span
+from redraft_evaluation.desirability.context import read_context
+from redraft_evaluation.desirability.head import CHOSEN, nested_runs
+from redraft_training.contents import Contents
+from redraft_training.head import Reader, add_head
 from tests.desirability import toy
 
 OLD = "Our town needs more buses. Many people have no car. The council should act this year."
@@ -205,7 +205,7 @@ def test_the_head_tables_are_printed(college):
 
 @pytest.fixture
 def study(college, encoder_folder, monkeypatch):
-    monkeypatch.setattr("redraft.experiments.desirability.study.synonyms", lambda _: toy.SYNONYMS)
+    monkeypatch.setattr("redraft_evaluation.desirability.study.synonyms", lambda _: toy.SYNONYMS)
     sizes = ["--examples", 48, "--epochs", 2, "--units", 4, "--folds", 2]
     return ["--college", college, "--encoder", encoder_folder, *sizes]
 

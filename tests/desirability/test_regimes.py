@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 import torch
 
-from redraft.corpora.judged import JudgedCorpus
-from redraft.experiments.desirability.augmentation import Augmenter
-from redraft.experiments.desirability.cross_validation import cross_validate, training_examples
-from redraft.experiments.desirability.encodings import FrozenEncoder
-from redraft.experiments.desirability.export import export_files
-from redraft.experiments.desirability.network import Network
-from redraft.experiments.desirability.regimes import Trainer
-from redraft.experiments.desirability.settings import Regime, Settings, regimes_for
 from redraft_classifier.desirability import bilstm
 from redraft_classifier.desirability.calibration import Calibration
 from redraft_classifier.desirability.subject import Subject
 from redraft_core.records import Span
+from redraft_evaluation.desirability.augmentation import Augmenter
+from redraft_evaluation.desirability.cross_validation import cross_validate, training_examples
+from redraft_evaluation.desirability.encodings import FrozenEncoder
+from redraft_evaluation.desirability.export import export_files
+from redraft_evaluation.desirability.network import Network
+from redraft_evaluation.desirability.regimes import Trainer
+from redraft_evaluation.desirability.settings import Regime, Settings, regimes_for
+from redraft_training.corpora.judged import JudgedCorpus
 from tests.desirability import toy
 
 QUICK = Settings(examples=96, epochs=10, units=8, learning_rate=0.01)

@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import pearsonr
 from sklearn.metrics import f1_score
 
-from redraft.experiments.desirability.scores import Run, correlation_with_gain, fold_mean_f1
-from redraft.experiments.statistics import bootstrap, unweighted_f1
+from redraft_evaluation.desirability.scores import Run, correlation_with_gain, fold_mean_f1
+from redraft_evaluation.statistics import bootstrap, unweighted_f1
 from tests.desirability import toy
 
 

@@ -6,9 +6,9 @@ import openpyxl
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from redraft.corpora.college import REVISIONS, SCORES
-from redraft.corpora.judged import JudgedCorpus, JudgedRevision
 from redraft_core.records import Span
+from redraft_training.corpora.college import REVISIONS, SCORES
+from redraft_training.corpora.judged import JudgedCorpus, JudgedRevision
 
 FILLERS = ["buses", "trains", "school", "lunch", "town", "parks", "late", "early", "cheap", "slow"]
 SYNONYMS = {"buses": ["coaches"], "town": ["city"], "cheap": ["inexpensive"], "slow": ["sluggish"]}

@@ -1,6 +1,6 @@
 """A class's files as each LMS names them in "download all submissions"."""
 
-from redraft.benchmarks.documents_samples import docx_of, zip_of
+from redraft_evaluation.benchmarks.documents_samples import docx_of, zip_of
 
 
 def canvas(number, name, draft, essay):

@@ -56,7 +56,9 @@ def test_new_paragraphs_alone_are_revising():
     result.summary.paragraph_breaks = ParagraphBreaks(added=1, removed=0)
     assert headline(result.summary) == "1 paragraph break added."
     assert depth(result.summary) == "polished"
-    assert [note.rule.name for note in feedback(result, load_rules())] == ["paragraphs_changed"]
+    assert [note.rule.name for note in feedback(result, load_rules()).for_student] == [
+        "paragraphs_changed"
+    ]
 
 
 def test_a_mended_space_is_marked():

@@ -6,9 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.benchmarks.documents_samples import docx_of_markup, pdf_of_pages, printed, zip_of
 from redraft_documents.readers import read_document
 from redraft_documents.readers.document import Comment, Document
+from redraft_evaluation.benchmarks.documents_samples import (
+    docx_of_markup,
+    pdf_of_pages,
+    printed,
+    zip_of,
+)
 from tests.documents.test_readers import run
 
 

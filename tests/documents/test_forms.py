@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from redraft.corpora.gold import many_topics
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair, ParagraphBreaks
 from redraft_documents.readers import read_file, reconciled
+from redraft_training.corpora.gold import many_topics
 from tests.documents.forms import FORMS, convert, flat_odt, write_essay
 
 ESSAYS = sorted((pair.new for pair in many_topics()[:120]), key=len)[-4:]

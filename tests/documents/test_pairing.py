@@ -2,7 +2,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from redraft.benchmarks.documents_samples import docx_of, pdf_of, zip_of
 from redraft_core.errors import InputError
 from redraft_core.records import Pair
 from redraft_documents import files
@@ -11,6 +10,7 @@ from redraft_documents.pairing import downloads
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import mapping_csv, preview, preview_lines
 from redraft_documents.pairing.roster import build_roster
+from redraft_evaluation.benchmarks.documents_samples import docx_of, pdf_of, zip_of
 from tests.documents.exports import LAYOUTS, class_zip
 
 NAMES = [

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from redraft.corpora.gold import many_topics
-from redraft.experiments.pairing import Drafts, pair_class
 from redraft_core.records import Pair
+from redraft_evaluation.pairing import Drafts, pair_class
+from redraft_training.corpora.gold import many_topics
 from tests.documents.test_pairing import moodle, pair_up
 
 ESSAYS = many_topics()[:40]

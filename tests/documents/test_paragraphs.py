@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.corpora.gold import many_topics
 from redraft_aligner.notices import draft_notices
 from redraft_aligner.paragraphs import find_paragraphs
 from redraft_aligner.parts import label_parts
+from redraft_training.corpora.gold import many_topics
 from tests.documents.forms import HEADING, SOURCES
 
 PAIRS = many_topics()[:120]

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from redraft.benchmarks.documents_samples import pdf_of_pages, printed
 from redraft_documents.readers import read_document
+from redraft_evaluation.benchmarks.documents_samples import pdf_of_pages, printed
 
 FULL = "Our town should run more buses, and it should run them later."
 PROSE = (

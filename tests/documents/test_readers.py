@@ -5,7 +5,9 @@ from io import BytesIO
 import pypdfium2
 import pytest
 
-from redraft.benchmarks.documents_samples import (
+from redraft_core.errors import InputError
+from redraft_documents import readers
+from redraft_evaluation.benchmarks.documents_samples import (
     docx_of,
     docx_of_markup,
     pdf_of,
@@ -13,8 +15,6 @@ from redraft.benchmarks.documents_samples import (
     printed,
     zip_of,
 )
-from redraft_core.errors import InputError
-from redraft_documents import readers
 
 TEXT = "José’s bus is “late” — again."
 

@@ -6,11 +6,16 @@ import textwrap
 import pytest
 
 import redraft
-from redraft.benchmarks.documents_samples import docx_of, docx_of_markup, pdf_of_pages, printed
-from redraft.corpora.gold import many_topics
 from redraft_documents.readers import read_document, reconciled
 from redraft_documents.readers.document import Document
 from redraft_documents.readers.ligatures import mend_ligatures
+from redraft_evaluation.benchmarks.documents_samples import (
+    docx_of,
+    docx_of_markup,
+    pdf_of_pages,
+    printed,
+)
+from redraft_training.corpora.gold import many_topics
 
 ESSAY = (
     "Our station needs attention (it is often full), and time is short. After the last meeting a "

@@ -1,9 +1,6 @@
-import csv
 import re
-from io import StringIO
 from pathlib import Path
 
-import click
 import lxml.html
 import pytest
 
@@ -11,12 +8,11 @@ from redraft.record import Record
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Notice
 from redraft_documents.reports.class_report import report_files
-from redraft_documents.reports.feedback import feedback, load_rules
+from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.folder import write_report
 from redraft_documents.reports.student import pair_page
 from redraft_documents.reports.terminal import diff_lines
 from tests.documents.results import (
-    CLAIM,
     CUT,
     EVIDENCE,
     KEPT,
@@ -41,44 +37,10 @@ def report(*outcomes):
     return {name: "".join(pieces) for name, pieces in report_files(outcomes, RULES)}
 
 
-@pytest.mark.parametrize(
-    ("changes", "names"),
-    [
-        ([], ["nothing_changed"]),
-        ([change("May 1", "May 9", "conventions", part="heading")], ["nothing_changed"]),
-        ([CUT], ["only_deletions"]),
-        ([POLISH], ["only_polish"]),
-        ([CLAIM, POLISH], ["thesis_without_support"]),
-        ([CLAIM, EVIDENCE], ["evidence_without_reasoning"]),
-        ([EVIDENCE, REASONING], ["reasoning_added"]),
-        ([change("It was 4.", "It was 5.", "evidence")], []),
-        (
-            [change("So it fails.", "", "reasoning", verdict="desirable")],
-            ["only_deletions", "link_removed"],
-        ),
-        (
-            [change("", "So there.", "reasoning", verdict="undesirable")],
-            ["reasoning_added", "link_to_check"],
-        ),
-    ],
-)
-def test_feedback_fits_the_changes(changes, names):
-    assert [note.rule.name for note in feedback(result_of(KEPT, *changes), RULES)] == names
-
-
 def test_feedback_quotes_the_students_own_sentence():
     assert texts(pair_page(result_of(KEPT, EVIDENCE, POLISH), RULES), "//blockquote") == [
         EVIDENCE[1]
     ]
-
-
-def test_own_rules_replace_ours_and_mistakes_in_them_are_named(tmp_path):
-    rules = tmp_path / "rules.toml"
-    rules.write_text('[[rule]]\nname = "a"\ntitle = "Mine"\nsay = "Hm."\nsome = ["deleted"]')
-    assert texts(pair_page(result_of(KEPT, CUT), load_rules(rules)), "//h3") == ["Mine"]
-    rules.write_text(rules.read_text().replace("deleted", "erased"))
-    with pytest.raises(InputError, match="unknown kind of change, 'erased'"):
-        load_rules(rules)
 
 
 def test_nothing_reads_as_a_grade():
@@ -123,17 +85,6 @@ def test_a_move_shows_at_both_places_and_each_draft_reads_in_its_own_order():
     assert texts(page, "//*[@class='why']/a") == ["Moved away from here", "Moved to here"]
 
 
-def test_class_page_counts_patterns_and_never_shows_a_failure_as_no_change():
-    evidence = [result_of(KEPT, EVIDENCE, id=f"e{number}") for number in range(14)]
-    files = report(*evidence, result_of(KEPT, id="bo"), result_of(POLISH, id="cy"), UNREAD)
-    page = files["index.html"]
-    assert texts(page, "//*[@class='tiles']//b") == ["14", "1", "1", "1"]
-    assert texts(page, "//h3")[0] == "14 added evidence without reasoning"
-    assert texts(page, "//tbody/tr[last()]/*")[:3] == ["dee", "Unreadable", ""]
-    links = {link.partition("#")[0] for link in lxml.html.fromstring(page).xpath("//a/@href")}
-    assert links == files.keys() - {"index.html"}
-
-
 def test_consecutive_pairs_share_a_page_with_a_view_across_them():
     first = result_of(KEPT, EVIDENCE, id="a-1", student_id="a")
     second = result_of(KEPT, same(EVIDENCE[1]), REASONING, id="a-2", student_id="a")
@@ -147,25 +98,6 @@ def test_consecutive_pairs_share_a_page_with_a_view_across_them():
     ]
     assert "students/002-a.html" in files
     assert "Across the drafts" in texts(files["index.html"], "//h2")
-
-
-def test_csv_has_lms_ids_and_no_formulas():
-    formula = change("", "=HYPERLINK(1) is evidence.", "evidence")
-    metadata = {"student": "@ana", "lms_id": "4100", "drafts": [1, 2]}
-    table = report(result_of(KEPT, formula, student_id="+1", metadata=metadata), UNREAD)[
-        "class.csv"
-    ]
-    ana, dee = csv.DictReader(StringIO(table.removeprefix("\ufeff")))
-    assert (ana["student"], ana["student_id"], ana["lms_id"]) == ("'@ana", "'+1", "4100")
-    assert (ana["largest_change"], ana["evidence"], ana["added"]) == (f"'{formula[1]}", "1", "1")
-    assert (dee["status"], dee["changes"], dee["error"]) == ("unreadable", "", "dee.pdf is a scan.")
-
-
-def test_the_diff_needs_no_colour_and_passes_no_control_codes():
-    lines = diff_lines(result_of(KEPT, POLISH, change("", "Look\x1b]0;x\x07 here.", "general")))
-    text = click.unstyle("\n".join(lines))
-    assert "- They come late [-alot.-]" in text and "+ They come late {+often.+}" in text
-    assert "\x1b" not in text and "\x07" not in text
 
 
 def test_a_result_or_a_failure_renders_in_a_notebook():
@@ -253,19 +185,3 @@ def test_what_is_for_the_teacher_is_on_the_class_page_and_no_students():
         assert private in files["index.html"] and private not in own
     assert "index.html" not in own
     assert "could not be read exactly" in own and "A draft could not be read." in own
-
-
-def test_steps_are_in_order_and_namesakes_show_their_first_words():
-    def step(name, first, *drafts):
-        return result_of(same(first), metadata={"student": name, "drafts": list(drafts)})
-
-    page = report(
-        step("Al", "Ants.", 1, 3),
-        step("Bo", "Bees.", 9, 10),
-        step("Bo", "Bees.", 10, 11),
-        step("Jo Kim #2", "Dogs bark.", 1, 2),
-        step("Jo Kim #1", "Cats purr.", 1, 2),
-    )["index.html"]
-    steps = [re.findall(r"\d+", title) for title in texts(page, "//h2[@class='step-title']")]
-    assert steps == [["1", "2"], ["1", "3"], ["9", "10"], ["10", "11"], []]
-    assert texts(page, "//th[q]") == ["Jo Kim #1 Cats purr.", "Jo Kim #2 Dogs bark."]

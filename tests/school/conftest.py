@@ -3,13 +3,13 @@ import pytest
 import torch
 
 from redraft.pipeline import Pipeline
-from redraft.training.contents import Contents
-from redraft.training.head import add_head
 from redraft_classifier.graph import write_graph
 from redraft_classifier.network import Network
 from redraft_classifier.stage import ENCODER_FILE
 from redraft_classifier.weights import Shape
 from redraft_core.bundle import Bundle
+from redraft_training.contents import Contents
+from redraft_training.head import add_head
 from tests.desirability import toy
 from tests.school import classroom
 

@@ -3,10 +3,10 @@ import openpyxl
 import pytest
 
 from redraft.pipeline import Pipeline
-from redraft.school.lessons import Matcher, with_purpose
-from redraft.school.sheet import read_sheet
 from redraft_core.errors import InputError
 from redraft_core.records import Pair
+from redraft_documents.label_sheets.reading import read_sheet
+from redraft_training.school.lessons import Matcher, with_purpose
 from tests.school.classroom import ADDED, TOPICS, corrected, read_csv, redraft, write_csv
 
 FORMULA = '=HYPERLINK("x") is what I typed.'

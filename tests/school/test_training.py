@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from redraft.experiments.statistics import Estimate
 from redraft.pipeline import Pipeline
-from redraft.school import purposes
-from redraft.school.comparison import Figure, summary
 from redraft_classifier.argument.files import SETTINGS_FILE
 from redraft_classifier.desirability.head import HEAD_FILE
 from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE
 from redraft_core.bundle import Bundle
+from redraft_evaluation.statistics import Estimate
+from redraft_training.school import purposes
+from redraft_training.school.comparison import Figure, summary
 from tests.desirability import toy
 from tests.school.classroom import corrected, label_of, pair, redraft, write_csv
 
@@ -131,7 +131,7 @@ def test_a_gain_counts_only_beyond_its_interval(gain, finding):
 
 
 def test_a_sheet_is_a_corpus_for_the_papers_regimes(exported, tmp_path, monkeypatch):
-    monkeypatch.setattr("redraft.experiments.desirability.study.synonyms", lambda _: toy.SYNONYMS)
+    monkeypatch.setattr("redraft_evaluation.desirability.study.synonyms", lambda _: toy.SYNONYMS)
     sheet = write_csv(tmp_path / "sheet.csv", corrected(exported))
     college = toy.save_college(tmp_path, toy.corpus("college", 16))
     corpora = ["--labels", sheet, "--college", college, "--encoder", toy.save_encoder(tmp_path)]

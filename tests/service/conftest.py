@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 import structlog
 
-from redraft.benchmarks.service_processes import Deployment
+from redraft_evaluation.benchmarks.service_processes import Deployment
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from tests.service.harness import Site

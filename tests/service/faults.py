@@ -17,18 +17,18 @@ import msgspec
 from redis import Redis
 
 from redraft import Record
-from redraft.benchmarks.service import repeated
-from redraft.benchmarks.service_processes import (
+from redraft.pipeline import shared_pipeline
+from redraft_core.records import Pair
+from redraft_core.stage import STAGE_NAMES
+from redraft_evaluation.benchmarks.service import repeated
+from redraft_evaluation.benchmarks.service_processes import (
     Deployment,
     is_listening,
     running_redis,
     wait_until,
 )
-from redraft.corpora.gold import many_topics
-from redraft.pipeline import shared_pipeline
-from redraft_core.records import Pair
-from redraft_core.stage import STAGE_NAMES
 from redraft_jobs.tables import chunks
+from redraft_training.corpora.gold import many_topics
 from tests.service.postgres import find_programs, running_postgres
 
 KILLS = [*STAGE_NAMES, "gateway", "redis"]

@@ -4,7 +4,7 @@ import socket
 import threading
 from contextlib import suppress
 
-from redraft.benchmarks.service_processes import LOOPBACK
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK
 
 
 class FlakyLink:

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from redraft import Client
-from redraft.benchmarks.service_processes import LOOPBACK
 from redraft.cli import main
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK
 from redraft_gateway.server import GatewayServer
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import metadata

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from redraft.benchmarks.service_processes import LOOPBACK, Process, free_port, wait_until
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK, Process, free_port, wait_until
 
 
 def find_programs():

@@ -3,7 +3,7 @@
 import signal
 from dataclasses import replace
 
-from redraft.benchmarks.service_processes import free_port, wait_until
+from redraft_evaluation.benchmarks.service_processes import free_port, wait_until
 from redraft_gateway import links
 from redraft_jobs.roster import check_in, read_roster
 from tests.service.harness import problem

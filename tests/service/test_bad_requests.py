@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 from schemathesis.specs.openapi import checks as openapi_checks
 
-from redraft.benchmarks.service_processes import LOOPBACK
 from redraft_core.errors import InputError
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK
 from redraft_gateway.bodies import parse_pair
 from redraft_jobs.settings import MEBIBYTE
 from redraft_jobs.tenants import create_key

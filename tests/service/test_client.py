@@ -4,8 +4,8 @@ from itertools import chain, repeat
 import pytest
 
 from redraft import Client, Record, RedraftError, SetupError, client
-from redraft.benchmarks.service_processes import LOOPBACK, free_port
 from redraft_core.records import Failure, Notice, Pair
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK, free_port
 from tests.service.flaky import FlakyLink
 from tests.service.toys import make_pairs
 

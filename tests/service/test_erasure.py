@@ -10,9 +10,9 @@ import pytest
 from redis import Redis
 
 from redraft import RedraftError
-from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs import erasure
 from redraft_jobs.batches import read_results
 from redraft_jobs.ledger import Ledger

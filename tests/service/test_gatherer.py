@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.benchmarks.service_processes import wait_until
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs.gatherer import Gatherer
 from redraft_jobs.roster import Replica, check_in
 from tests.service.toys import Toy, make_pairs, toys
@@ -39,23 +39,23 @@ def test_a_cancelled_order_starts_no_further_stage():
 
 def test_a_hungry_stage_gets_chunks_and_requests_in_one_call():
     orders = [(make_pairs(1, "r"), "b"), (make_pairs(2, "a"), None), (make_pairs(2, "b"), None)]
-    calls = order_of_service([Toy("aligner", appetite=4)], orders)
+    calls = order_of_service([Toy("aligner", batch_size=4)], orders)
     assert calls == [["r0", "a0", "a1", "b0"], ["b1"]]
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
-@given(appetite=st.integers(1, 20), sizes=st.lists(st.integers(0, 25), min_size=1, max_size=6))
-def test_every_caller_gets_its_own_outputs_in_order(appetite, sizes):
-    stage, gatherer = Toy("aligner", appetite=appetite), Gatherer(callers=2)
+@given(batch_size=st.integers(1, 20), sizes=st.lists(st.integers(0, 25), min_size=1, max_size=6))
+def test_every_caller_gets_its_own_outputs_in_order(batch_size, sizes):
+    stage, gatherer = Toy("aligner", batch_size=batch_size), Gatherer(callers=2)
     orders = [make_pairs(size, f"{n}-") for n, size in enumerate(sizes)]
     with ThreadPoolExecutor(len(orders)) as pool:
         outputs = list(pool.map(lambda pairs: gatherer.run(stage, pairs), orders))
     assert [[item.pair for item in items] for items in outputs] == orders
-    assert all(len(call) <= appetite for call in stage.calls)
+    assert all(len(call) <= batch_size for call in stage.calls)
 
 
 def test_a_gpu_worker_gathers_chunks_and_reads_more_while_its_stage_is_busy(site):
-    gpu = Toy("classifier", appetite=64)
+    gpu = Toy("classifier", batch_size=64)
     gpu.gate.clear()
     batch_id = site.client.submit(make_pairs(400))["id"]
     with site.ledger.write() as db:

@@ -12,8 +12,8 @@ import pytest
 import sqlalchemy as sa
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_gateway import readiness
 from redraft_jobs import erasure, postgresql, sqlite_file
 from redraft_jobs import ledger as ledgers

@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from redraft import SetupError
-from redraft.benchmarks.service_processes import REDRAFT, free_port
+from redraft_evaluation.benchmarks.service_processes import REDRAFT, free_port
 from redraft_jobs import ledger as ledgers
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings

@@ -12,9 +12,9 @@ import psutil
 from google.protobuf.json_format import MessageToDict
 
 from redraft import Client, Record
-from redraft.benchmarks.service_processes import REDRAFT, Deployment, wait_until
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.service_processes import REDRAFT, Deployment, wait_until
 from redraft_proto.v1 import gateway_pb2, records_pb2
 from tests.service.faults import EACH_FAULT_ONCE, FaultRun, our_pairs
 

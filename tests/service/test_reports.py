@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from random import Random
 
-from redraft.benchmarks.documents_samples import zip_of
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.documents_samples import zip_of
 from redraft_proto.v1 import gateway_pb2
 from tests.service.harness import problem, stored_bytes
 from tests.service.test_students import report

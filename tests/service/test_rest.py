@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 from redraft import RedraftError
-from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs.tenants import create_key, list_keys, revoke_key
 from tests.service.harness import problem, tenant_calls
 from tests.service.toys import make_pairs, toys

@@ -9,9 +9,9 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
-from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_documents.reports.class_overview import Overview
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_gateway import shares, threads, uploads_sandbox
 from redraft_jobs import erasure
 from redraft_jobs.ledger import Ledger

@@ -11,8 +11,8 @@ import pytest
 from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from redraft.benchmarks.service_processes import LOOPBACK, REDRAFT, wait_until
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK, REDRAFT, wait_until
 from redraft_gateway import connections, rpc
 from redraft_jobs import rpc as shared_rpc
 from redraft_jobs.roster import read_roster

@@ -8,8 +8,8 @@ from zipfile import ZipFile
 import pytest
 import sqlalchemy as sa
 
-from redraft.benchmarks.documents_samples import zip_of
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.documents_samples import zip_of
 from redraft_jobs import names
 from tests.service.harness import problem, stored_bytes
 from tests.service.toys import make_pairs

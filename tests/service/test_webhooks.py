@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from redraft.benchmarks.service_processes import LOOPBACK, wait_until
+from redraft_evaluation.benchmarks.service_processes import LOOPBACK, wait_until
 from redraft_gateway import webhooks
 from redraft_jobs.tables import deliveries, tenants
 from redraft_jobs.tenants import remove_webhook, set_webhook

@@ -7,10 +7,10 @@ import pytest
 import sqlalchemy as sa
 
 from redraft import SetupError
-from redraft.benchmarks.service_noop import NoOpStage
-from redraft.benchmarks.service_processes import wait_until
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
+from redraft_evaluation.benchmarks.service_noop import NoOpStage
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import chunks

@@ -10,10 +10,10 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from redraft.benchmarks.service_noop import NoOpStage
 from redraft_core.errors import InputError, SetupError
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
+from redraft_evaluation.benchmarks.service_noop import NoOpStage
 from redraft_jobs.logs import start_process
 from redraft_jobs.worker import Worker
 

@@ -5,9 +5,9 @@ from click.testing import CliRunner
 
 import redraft
 from redraft.cli import main
-from redraft.corpora.argrewrite import read_argrewrite
 from redraft_core.bundle import Bundle
 from redraft_core.onnx_session import open_session
+from redraft_training.corpora.argrewrite import read_argrewrite
 
 pytestmark = pytest.mark.usefixtures("few_invented_essays")
 

@@ -6,10 +6,10 @@ import importlib
 import numpy as np
 import pytest
 
-from redraft.experiments.purposes.folds import build_fold
-from redraft.training.build import Recipe
-from redraft.training.cache import Cache, code_fingerprint
-from redraft.training.corpus import Corpus
+from redraft_evaluation.purposes.folds import build_fold
+from redraft_training.build import Recipe
+from redraft_training.cache import Cache, code_fingerprint
+from redraft_training.corpus import Corpus
 
 pytestmark = pytest.mark.usefixtures("few_invented_essays")
 

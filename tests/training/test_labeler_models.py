@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from redraft.corpora.gold import many_topics
 from redraft.pipeline import shared_pipeline
-from redraft.training.teaching import teach
 from redraft_core.purposes import SCHEMES
 from redraft_labeler.crf import Crf
 from redraft_labeler.search import BlockSearch, JointSearch
@@ -12,6 +10,8 @@ from redraft_labeler.seeds import UNITS, Sampler
 from redraft_labeler.sequence import reach
 from redraft_labeler.train import as_items, export_crf, fit_crf
 from redraft_labeler.train_seeds import export_lstm, fit_lstm
+from redraft_training.corpora.gold import many_topics
+from redraft_training.teaching import teach
 
 
 @pytest.fixture(scope="module")

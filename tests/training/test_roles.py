@@ -7,18 +7,18 @@ import pytest
 from msgspec.structs import replace
 
 import redraft
-from redraft.corpora.auxiliary import effectiveness
-from redraft.corpora.persuade import read_persuade
-from redraft.corpora.role_essays import school_essays
-from redraft.experiments.argument.folds import TopicFolds
-from redraft.experiments.argument.reversals import reversed_pair
-from redraft.experiments.argument.scoring import figures, score
-from redraft.training.build import Recipe
-from redraft.training.corpus import Corpus
 from redraft_classifier.argument.files import FILES, GRAPH_FILE
 from redraft_core.bundle import Bundle
 from redraft_core.errors import InputError
 from redraft_core.records import Quote, Revision
+from redraft_evaluation.argument.folds import TopicFolds
+from redraft_evaluation.argument.reversals import reversed_pair
+from redraft_evaluation.argument.scoring import figures, score
+from redraft_training.build import Recipe
+from redraft_training.corpora.auxiliary import effectiveness
+from redraft_training.corpora.persuade import read_persuade
+from redraft_training.corpora.role_essays import school_essays
+from redraft_training.corpus import Corpus
 from tests.training.test_commands import run
 
 pytestmark = pytest.mark.usefixtures("few_invented_essays")
@@ -53,7 +53,7 @@ def persuade(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def few_school_essays(monkeypatch):
-    monkeypatch.setattr("redraft.training.roles.school_essays", lambda: school_essays()[-5:])
+    monkeypatch.setattr("redraft_training.roles.school_essays", lambda: school_essays()[-5:])
 
 
 @pytest.fixture

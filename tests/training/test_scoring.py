@@ -1,14 +1,14 @@
 import pytest
 
-from redraft.experiments.purposes.scoring import (
+from redraft_core.gold import GoldPair, GoldRevision
+from redraft_core.records import Span
+from redraft_evaluation.purposes.scoring import (
     Guess,
     Tally,
     alignment,
     compare,
     purpose_calibration_error,
 )
-from redraft_core.gold import GoldPair, GoldRevision
-from redraft_core.records import Span
 
 GOLD = GoldPair(
     "p",

@@ -8,8 +8,8 @@ import pypdfium2
 from playwright.sync_api import expect
 
 from redraft import Client
-from redraft.benchmarks.documents_samples import zip_of
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.documents_samples import zip_of
 from redraft_jobs.outcomes import record_outcomes
 from redraft_jobs.tables import chunks, pairs
 from redraft_jobs.tenants import create_key

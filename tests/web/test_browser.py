@@ -4,9 +4,9 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from redraft.benchmarks.documents_samples import docx_of
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Failure, Notice
+from redraft_evaluation.benchmarks.documents_samples import docx_of
 from redraft_jobs.tenants import create_key, revoke_key
 from tests.documents.results import KEPT, result_of
 from tests.service.flaky import FlakyLink

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from redraft.benchmarks.documents_samples import pdf_of_pages
+from redraft_evaluation.benchmarks.documents_samples import pdf_of_pages
 from tests.web.teacher import MARKUP, choose, upload
 
 # Too short to be matched by text, so only names and the teacher pair them.

@@ -3,7 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from redraft.benchmarks.documents_samples import docx_of, pdf_of, zip_of
+from redraft_evaluation.benchmarks.documents_samples import docx_of, pdf_of, zip_of
 from redraft_gateway import uploads_sandbox
 from redraft_jobs.tenants import create_key
 from tests.service.harness import Site, problem, stored_bytes

@@ -9,7 +9,7 @@ from redraft_aligner.notices import draft_notices
 from redraft_aligner.sentences import Spans, split_draft
 from redraft_core.bundle import Model
 from redraft_core.handoff import Aligned, Sentence
-from redraft_core.limits import check_draft
+from redraft_core.limits import check_pair
 from redraft_core.net import Net
 from redraft_core.records import Pair
 from redraft_core.stage import StageName
@@ -25,7 +25,7 @@ _ALIKE = 0.5
 class Aligner:
     name: StageName = "aligner"
     takes = Pair
-    appetite = 1
+    batch_size = 1
 
     def __init__(self, bundle: Model) -> None:
         self.model = bundle.id
@@ -35,8 +35,7 @@ class Aligner:
         return [self._analyse(pair) for pair in items]
 
     def _analyse(self, pair: Pair) -> Aligned:
-        check_draft("The old draft", pair.old)
-        check_draft("The new draft", pair.new)
+        check_pair(pair)
         known: dict[str, Spans] = {}
         old = split_draft("The old draft", pair.old, known)
         new = split_draft("The new draft", pair.new, known)

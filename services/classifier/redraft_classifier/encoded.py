@@ -21,7 +21,7 @@ class Encoded(NamedTuple):
 
 
 class Encoder(Protocol):
-    appetite: int
+    batch_size: int
 
     def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
         """All the essays' sequences, in order. There is at least one."""

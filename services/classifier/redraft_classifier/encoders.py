@@ -17,7 +17,7 @@ _CPU_TOKENS = 256
 class CpuEncoder:
     """int8 scales follow the batch, so no batch ever holds two essays."""
 
-    appetite = 1
+    batch_size = 1
 
     def __init__(self, graph: bytes) -> None:
         self.session = open_session(graph)

@@ -14,7 +14,7 @@ Run = Callable[[Packed], Encoded]
 
 
 class GpuEncoder:
-    appetite = 512
+    batch_size = 512
 
     def __init__(self, run: Run, batch: int = 1024) -> None:
         self.batches = GpuBatches[Tagged, Encoded](lambda sequences: run(pack(sequences)), batch)

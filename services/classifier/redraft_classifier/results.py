@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from redraft_classifier.argument.model import Argument, RolesByStart
-from redraft_classifier.argument.thesis import describe_thesis
 from redraft_core.handoff import Labelled
 from redraft_core.purposes import CATEGORY, Purpose
 from redraft_core.records import Desirability, Quote, Result, Revision, Span
 from redraft_core.summary import summarize
+from redraft_core.thesis import describe_thesis
 
 # A change's purpose, the confidence in it, and its desirability.
 Judgement = tuple[Purpose | None, float | None, Desirability | None]

@@ -36,7 +36,7 @@ class Classifier:
         self.model = bundle.id
         graph = bundle.read(ENCODER_FILE)
         self.encoder = encoder or open_encoder(graph)
-        self.appetite = self.encoder.appetite
+        self.batch_size = self.encoder.batch_size
         self.tagger = Tagger(bundle.read(TOKENIZER_FILE))
         self.cue_columns = cue_columns(bundle, describe(bundle).cues)
         self.cue_net = Net.decode(bundle.read(CUES_FILE))

@@ -33,7 +33,7 @@ SAMPLED_SEEDS = 10
 class Labeler:
     name: StageName = "labeler"
     takes = Aligned
-    appetite = 1
+    batch_size = 1
 
     def __init__(self, bundle: Model) -> None:
         self.model = bundle.id

@@ -1,1 +1,1 @@
-"""Measurements of speed and memory."""
+"""Commands for `python -m`. The benchmarks themselves are in `redraft_evaluation`."""

@@ -21,7 +21,7 @@ from redraft_core.extras import needs_extra
 from redraft_core.gold import REAL
 
 if TYPE_CHECKING:
-    from redraft.training.corpus import Corpus
+    from redraft_training.corpus import Corpus
 
 gold_option = click.option(
     "--gold", type=FILE, help="ArgRewrite as JSON Lines with offsets and folds, not as workbooks."
@@ -29,9 +29,9 @@ gold_option = click.option(
 
 
 def read_corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
-    from redraft.corpora.argrewrite import read_argrewrite
-    from redraft.corpora.gold import read_gold
-    from redraft.training.corpus import Corpus
+    from redraft_training.corpora.argrewrite import read_argrewrite
+    from redraft_training.corpora.gold import read_gold
+    from redraft_training.corpus import Corpus
 
     if gold:
         return Corpus.around(read_gold(gold, REAL), wordnet)
@@ -69,17 +69,17 @@ def accuracy(
 ) -> None:
     """Alignment and purposes from raw text, with folds by writer."""
     with needs_extra("train"):
-        from redraft.experiments.purposes import tables
-        from redraft.experiments.purposes.ablation import ablation_table
-        from redraft.experiments.purposes.folds import build_fold, compare_all, raw_pairs
-        from redraft.experiments.purposes.small_edits import small_edit_table
-        from redraft.training.build import Recipe
-    from redraft.corpora.argrewrite import set_levels
-    from redraft.corpora.persuade import read_persuade
+        from redraft_evaluation.purposes import tables
+        from redraft_evaluation.purposes.ablation import ablation_table
+        from redraft_evaluation.purposes.folds import build_fold, compare_all, raw_pairs
+        from redraft_evaluation.purposes.small_edits import small_edit_table
+        from redraft_training.build import Recipe
     from redraft.pipeline import Pipeline
-    from redraft.training.corpus import CORPORA
-    from redraft.training.permissive import permissive_contents
     from redraft_labeler.lexicon import Lexicon
+    from redraft_training.corpora.argrewrite import set_levels
+    from redraft_training.corpora.persuade import read_persuade
+    from redraft_training.corpus import CORPORA
+    from redraft_training.permissive import permissive_contents
 
     corpus, recipe = read_corpus(argrewrite, gold, wordnet), Recipe(**given(options))
     if scores:
@@ -121,7 +121,7 @@ def accuracy(
 def joint(argrewrite: Path | None, gold: Path | None, wordnet: Path, folds: int) -> None:
     """The first paper's table: Base, 1Best and +NCandidate on ArgRewrite."""
     with needs_extra("train"):
-        from redraft.experiments.purposes.paper import paper_table
+        from redraft_evaluation.purposes.paper import paper_table
 
     corpus = read_corpus(argrewrite, gold, wordnet)
     real = [pair for pair in corpus.pairs if pair.corpus == REAL]
@@ -132,9 +132,9 @@ def joint(argrewrite: Path | None, gold: Path | None, wordnet: Path, folds: int)
 @college_option(required=True)
 def other_topic(college: Path) -> None:
     """The bundle's recall of reasoning and evidence in the college corpus."""
-    from redraft.corpora.college import EVIDENCE, REVISIONS, read_revisions
-    from redraft.experiments.purposes.other_topic import other_topic_table
     from redraft.pipeline import shared_pipeline
+    from redraft_evaluation.purposes.other_topic import other_topic_table
+    from redraft_training.corpora.college import EVIDENCE, REVISIONS, read_revisions
 
     workbooks = {"reasoning": REVISIONS, "evidence": EVIDENCE}
     labelled = {purpose: read_revisions(college, name) for purpose, name in workbooks.items()}

@@ -40,15 +40,15 @@ def evaluate_argument(
 ) -> None:
     """Roles, theses and added sentences from raw text, with folds by topic."""
     with needs_extra("train"):
-        from redraft.experiments.argument import tables
-        from redraft.experiments.argument.folds import TopicFolds
-        from redraft.experiments.argument.reversals import reversal_table, reversed_pair
-        from redraft.experiments.argument.scoring import Scored, score
-        from redraft.training.build import Recipe
-    from redraft.corpora.persuade import read_persuade
-    from redraft.corpora.role_essays import RoleEssay
-    from redraft.corpora.role_pairs import thinned
+        from redraft_evaluation.argument import tables
+        from redraft_evaluation.argument.folds import TopicFolds
+        from redraft_evaluation.argument.reversals import reversal_table, reversed_pair
+        from redraft_evaluation.argument.scoring import Scored, score
+        from redraft_training.build import Recipe
     from redraft.pipeline import Pipeline
+    from redraft_training.corpora.persuade import read_persuade
+    from redraft_training.corpora.role_essays import RoleEssay
+    from redraft_training.corpora.role_pairs import thinned
 
     essays = read_persuade(persuade)
     numbers = sorted({essay.fold for essay in essays})

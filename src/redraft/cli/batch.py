@@ -1,24 +1,20 @@
 """`redraft batch`: many pairs, from a file of pairs or from one folder or zip for each draft."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
-import msgspec
 from tqdm import tqdm
 
+from redraft.cli.outcomes import analyse, watch, write_outcomes
 from redraft.cli.output import (
     choose_format,
     feedback_option,
     protect_inputs,
     tell,
     write_text,
-    writing,
 )
-from redraft_core.records import Failure, Outcome, Pair
-from redraft_documents.origin import Origin
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.pairing.classmates import without_classmates
 from redraft_documents.pairing.downloads import open_download
@@ -26,8 +22,7 @@ from redraft_documents.pairing.listing import upload_warnings
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import mapping_csv, preview, preview_lines
 from redraft_documents.pairing.roster import Roster, build_roster
-from redraft_documents.reports.class_table import class_csv
-from redraft_documents.reports.feedback import Rule, load_rules
+from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.wording import counted
 from redraft_documents.student_order import has_several_steps, in_student_order
 from redraft_documents.tables import EXCEL_MARK
@@ -91,8 +86,8 @@ def batch(
                 pairs = without_classmates(roster, pairs)
         tally: Counter[str] = Counter()
         with tqdm(total=total, unit="pair", disable=None, leave=False) as bar:
-            outcomes = _watch(_analyse(pairs, workers, server), bar, tally)
-            _write(outcomes, form, output, rules, printable(title))
+            outcomes = watch(analyse(pairs, workers, server), bar, tally)
+            write_outcomes(outcomes, form, output, rules, printable(title))
     tell(f"{counted(tally['analysed'], 'pair')} analysed, {tally['failed']:,} failed.")
     if tally["failed"] and len(inputs) > 1:
         tell("To correct the pairing, use --preview and --mapping.")
@@ -120,51 +115,3 @@ def _announce(roster: Roster) -> None:
     for student in roster.students:
         for name in (name for draft in student.drafts for name in draft.left_out()):
             tell(f"{student.name}: set aside {name}")
-
-
-def _analyse(
-    pairs: Iterable[Pair | Failure], workers: int | None, server: str | None
-) -> Iterator[Outcome]:
-    if server is None:
-        from redraft.parallel import analyze_stream
-
-        return analyze_stream(pairs, workers)
-    from redraft.client import Client
-
-    return Client(server).analyze_stream(pairs)
-
-
-def _watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:
-    for outcome in outcomes:
-        is_failure = isinstance(outcome, Failure)
-        tally["failed" if is_failure else "analysed"] += 1
-        for notice in [outcome.error] if isinstance(outcome, Failure) else outcome.warnings:
-            with bar.external_write_mode():
-                tell(
-                    f"{'Failed' if is_failure else 'Warning'}: {_called(outcome)}: {notice.message}"
-                )
-        bar.update()
-        yield outcome
-
-
-def _called(outcome: Outcome) -> str:
-    """An id that Redraft made means nothing to the teacher."""
-    origin = Origin.of(outcome)
-    if not origin.drafts:
-        return outcome.id
-    return f"{origin.student}, {' to '.join(origin.draft_names).lower()}"
-
-
-def _write(
-    outcomes: Iterable[Outcome], form: str, output: Path | None, rules: tuple[Rule, ...], title: str
-) -> None:
-    if form == "html" and output:
-        from redraft_documents.reports.class_report import report_files
-        from redraft_documents.reports.folder import write_report
-
-        with writing(output):
-            write_report(report_files(outcomes, rules, title), output)
-    elif form == "csv":
-        write_text(class_csv(outcomes, rules), output, EXCEL_MARK)
-    else:
-        write_text((f"{msgspec.json.encode(each).decode()}\n" for each in outcomes), output)

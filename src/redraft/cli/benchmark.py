@@ -32,9 +32,9 @@ def benchmark(gold: Path | None, parts: tuple[str, ...], even: bool) -> None:
 
     All parts together need Linux, the serve and train extras, redis-server and ten quiet minutes.
     """
-    from redraft.corpora.gold import many_topics, read_gold
     from redraft.parallel import usable_cores
     from redraft_core.bundle import Bundle
+    from redraft_training.corpora.gold import many_topics, read_gold
 
     corpus = read_gold(gold, "given") if gold else many_topics()
     chosen = [pair for pair in corpus if pair.fold % 2 != even]
@@ -51,15 +51,15 @@ def benchmark(gold: Path | None, parts: tuple[str, ...], even: bool) -> None:
 def _measure(
     parts: tuple[str, ...], chosen: "list[GoldPair]", others: "list[GoldPair]"
 ) -> Iterator[tuple[str, dict[str, float]]]:
-    from redraft.benchmarks import analysis, commands, documents
     from redraft.parallel import usable_cores
+    from redraft_evaluation.benchmarks import analysis, commands, documents
 
     pairs, warm_up = ([Pair(p.id, p.old, p.new) for p in some] for some in (chosen, others))
     # Before torch is imported, whose objects would slow every garbage collection.
     job = analysis.measure_job(pairs, warm_up) if "job" in parts else {}
     if {"job", "service"} & {*parts}:
         with needs_extra("train"):
-            from redraft.benchmarks.yardstick import yardstick_ms
+            from redraft_evaluation.benchmarks.yardstick import yardstick_ms
         yardstick = yardstick_ms(chosen)
         yield "yardstick", {"cpu_ms_a_pair": yardstick}
     if job:
@@ -74,17 +74,17 @@ def _measure(
         yield "documents", documents.measure_documents(pairs)
     if "host" in parts:
         with needs_extra("gpu"):
-            from redraft.benchmarks.gpu import measure_host
+            from redraft_evaluation.benchmarks.gpu import measure_host
 
             yield "host", measure_host(pairs)
     if "fp16" in parts:
         with needs_extra("train"):
-            from redraft.benchmarks.gpu import measure_fp16
+            from redraft_evaluation.benchmarks.gpu import measure_fp16
 
             yield "fp16", measure_fp16(pairs)
     if "service" in parts:
         with needs_extra("serve"):
-            from redraft.benchmarks import service
+            from redraft_evaluation.benchmarks import service
         yield "service batch", service.measure_batch(pairs)
         queue, bare = service.measure_queue(pairs), usable_cores() * 1000 / yardstick
         yield "service queue", queue | {"times_the_yardstick": queue["pairs_per_second"] / bare}
@@ -93,6 +93,6 @@ def _measure(
         yield "service scaling", service.measure_scaling(pairs)
     if "gpu" in parts:
         with needs_extra("train"):
-            from redraft.benchmarks.gpu import measure_gpu
+            from redraft_evaluation.benchmarks.gpu import measure_gpu
 
             yield "gpu", measure_gpu(pairs)

@@ -27,11 +27,11 @@ def evaluate_desirability(
     ArgRewrite's model-labelled revisions and PERSUADE's ratings are tried as auxiliary tasks.
     """
     with needs_extra("train"):
-        from redraft.corpora.argrewrite import read_argrewrite
-        from redraft.corpora.auxiliary import effectiveness, model_labelled
-        from redraft.corpora.college import read_college
-        from redraft.corpora.persuade import read_persuade
-        from redraft.experiments.desirability.head import head_report
+        from redraft_evaluation.desirability.head import head_report
+        from redraft_training.corpora.argrewrite import read_argrewrite
+        from redraft_training.corpora.auxiliary import effectiveness, model_labelled
+        from redraft_training.corpora.college import read_college
+        from redraft_training.corpora.persuade import read_persuade
 
     corpora = [read_college(college)]
     if argrewrite:
@@ -47,9 +47,9 @@ def evaluate_desirability(
 def model_desirability(college: Path, output: Path) -> None:
     """Copy the bundle, with a desirability head fitted to its encoder."""
     with needs_extra("train"):
-        from redraft.corpora.college import read_college
-        from redraft.training.contents import Contents
-        from redraft.training.head import add_head
+        from redraft_training.contents import Contents
+        from redraft_training.corpora.college import read_college
+        from redraft_training.head import add_head
 
     bundle = Bundle()
     contents = Contents.of(bundle)

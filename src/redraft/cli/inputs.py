@@ -15,9 +15,9 @@ def evaluate_sentences(argrewrite: Path | None, golden_rules: Path | None) -> No
 
     Without --argrewrite it uses the model-written pairs.
     """
-    from redraft.corpora.argrewrite import read_argrewrite
-    from redraft.corpora.gold import many_topics
-    from redraft.experiments.sentences import read_golden_rules, sentences_report
+    from redraft_evaluation.sentences import read_golden_rules, sentences_report
+    from redraft_training.corpora.argrewrite import read_argrewrite
+    from redraft_training.corpora.gold import many_topics
 
     rules = read_golden_rules(golden_rules) if golden_rules else {}
     click.echo(
@@ -34,9 +34,9 @@ def evaluate_pairing(argrewrite: Path | None, pairs: Path | None, scaling: bool)
 
     Without a corpus it uses the model-written pairs.
     """
-    from redraft.corpora.argrewrite import read_argrewrite
-    from redraft.corpora.gold import many_topics
-    from redraft.experiments.pairing import Drafts, pairing_report, read_drafts, scaling_report
+    from redraft_evaluation.pairing import Drafts, pairing_report, read_drafts, scaling_report
+    from redraft_training.corpora.argrewrite import read_argrewrite
+    from redraft_training.corpora.gold import many_topics
 
     if pairs and argrewrite:
         raise click.UsageError("Give --pairs or --argrewrite, not both.")

@@ -5,8 +5,13 @@ from pathlib import Path
 import click
 
 from redraft.cli.output import tell, write_text, writing
-from redraft.school.export import SheetRow, read_results, sheet_rows, workbook_bytes
 from redraft_core.errors import InputError
+from redraft_documents.label_sheets.writing import (
+    SheetRow,
+    read_results,
+    sheet_rows,
+    workbook_bytes,
+)
 from redraft_documents.reports.wording import counted
 from redraft_documents.tables import EXCEL_MARK, csv_line
 

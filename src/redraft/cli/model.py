@@ -36,7 +36,7 @@ def info() -> None:
 @bundle_output_option
 def permissive(output: Path) -> None:
     """Copy the bundle without its non-commercial and GPL files: no roles and no desirability."""
-    from redraft.training.permissive import permissive_contents
+    from redraft_training.permissive import permissive_contents
 
     bundle = Bundle()
     click.echo(permissive_contents(bundle).write(output, bundle.manifest.name).id)

@@ -15,9 +15,9 @@ from redraft.cli.training_options import (
     report,
     wordnet_option,
 )
-from redraft.experiments.desirability.settings import KINDS, Settings, regimes_for
 from redraft_core.bundle import Bundle
 from redraft_core.extras import needs_extra
+from redraft_evaluation.desirability.settings import KINDS, Settings, regimes_for
 
 POSITIVE = click.IntRange(min=1)
 
@@ -65,8 +65,8 @@ def evaluate_regimes(kinds: tuple[str, ...], by: tuple[Any, ...], seeds: int, **
     The defaults are the paper's settings, and take hours on a CPU.
     """
     with needs_extra("train"):
-        from redraft.experiments.desirability.study import Study
-        from redraft.experiments.desirability.tables import extrinsic_table, intrinsic_table
+        from redraft_evaluation.desirability.study import Study
+        from redraft_evaluation.desirability.tables import extrinsic_table, intrinsic_table
 
     prepared = Study.prepare(report, **study)
     for target in prepared.tests:
@@ -90,8 +90,8 @@ def model_regime(kind: str, source: str, output: Path, **study: Any) -> None:
     The model is for the first --labels sheet, or else for the college corpus.
     """
     with needs_extra("train"):
-        from redraft.experiments.desirability.study import Study
-        from redraft.training.contents import Contents
+        from redraft_evaluation.desirability.study import Study
+        from redraft_training.contents import Contents
 
     bundle, prepared = Bundle(), Study.prepare(report, **study)
     target = prepared.tests[0]

@@ -61,16 +61,16 @@ def train(
     if not labels and (auxiliary or base or folds):
         raise click.UsageError("--auxiliary, --from and --folds need --labels.")
     with needs_extra("train"):
-        from redraft.corpora.college import read_college
-        from redraft.corpora.persuade import read_persuade
-        from redraft.school.adaptation import Adaptation
-        from redraft.school.comparison import compare, summary
-        from redraft.school.purposes import SCHEDULE
-        from redraft.training.build import Recipe
-        from redraft.training.cache import Cache
-        from redraft.training.corpus import Corpus
-        from redraft.training.head import add_head
-        from redraft.training.whole import build_whole
+        from redraft_training.build import Recipe
+        from redraft_training.cache import Cache
+        from redraft_training.corpora.college import read_college
+        from redraft_training.corpora.persuade import read_persuade
+        from redraft_training.corpus import Corpus
+        from redraft_training.head import add_head
+        from redraft_training.school.adaptation import Adaptation
+        from redraft_training.school.comparison import compare, summary
+        from redraft_training.school.purposes import SCHEDULE
+        from redraft_training.whole import build_whole
     from redraft_classifier.desirability import judge
 
     if labels:

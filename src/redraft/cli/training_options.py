@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from redraft.corpora.wordnet import DEFAULT_FOLDER
+from redraft_training.corpora.wordnet import DEFAULT_FOLDER
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

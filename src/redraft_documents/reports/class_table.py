@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Failure, Outcome
+from redraft_core.review import corrected
 from redraft_documents.origin import Origin, failure_status, is_erased
 from redraft_documents.reports.changes import largest_content_changes, sentences
 from redraft_documents.reports.feedback import Rule, feedback
@@ -26,6 +27,7 @@ def class_csv(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterator[st
 
 
 def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
+    outcome = corrected(outcome)
     origin = Origin.of(outcome)
     cells: dict[str, object] = {
         "student": origin.student,
@@ -50,7 +52,7 @@ def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
             "changes": summary.changes,
             "words_old": summary.words.old,
             "words_new": summary.words.new,
-            "feedback": " ".join(note.rule.name for note in feedback(outcome, rules)),
+            "feedback": " ".join(note.rule.name for note in feedback(outcome, rules).for_student),
             "largest_change": "".join(sentences(each.new or each.old) for each in largest),
             "warnings": " ".join(warning.message for warning in outcome.warnings),
         }

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -63,6 +63,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     quote: str = ""
     pattern: str = ""
     lesson: str = ""
+    to: Literal["student", "teacher", "alert"] = "student"
 
 
 class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,7 +72,22 @@ class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
 
 class Note(NamedTuple):
     rule: Rule
+    # Each is quoted as `new`, or as `old` where it was removed. It may be unchanged.
     quotes: list[Revision]
+    # The teacher's wording, in the place of the rule's title and text.
+    own_words: str = ""
+
+
+class Feedback(NamedTuple):
+    """Each list has the most important first."""
+
+    for_student: list[Note]
+    # Not sure enough for the student, unless the teacher passes one on.
+    suggestions: list[Note]
+    # Facts that are never for the student.
+    alerts: list[Note]
+    # What the teacher took out.
+    removed: list[Note]
 
 
 def load_rules(path: Path | None = None) -> tuple[Rule, ...]:
@@ -101,7 +117,8 @@ def _read_rules(path: Path) -> tuple[Rule, ...]:
     return rules
 
 
-def feedback(result: Result, rules: Sequence[Rule]) -> list[Note]:
+def feedback(result: Result, rules: Sequence[Rule]) -> Feedback:
+    """Of a result that is already `corrected`."""
     # Surest first, since those are the ones to quote.
     changes = sorted(filter(counts, result.revisions), key=lambda each: -(each.confidence or 0))
 
@@ -110,8 +127,22 @@ def feedback(result: Result, rules: Sequence[Rule]) -> list[Note]:
             return True
         return any(map(KINDS[kind], changes))
 
-    return [
+    notes = [
         Note(rule, list(filter(KINDS[rule.quote], changes))[:_MOST_QUOTES] if rule.quote else [])
         for rule in rules
         if all(map(made, rule.some)) and not any(map(made, rule.none))
     ]
+    hers = {each.rule: each.text for each in result.review.remarks} if result.review else {}
+    found = Feedback([], [], [], [])
+    for note in notes:
+        words = hers.get(note.rule.name)
+        if words is None:
+            homes = {
+                "student": found.for_student,
+                "teacher": found.suggestions,
+                "alert": found.alerts,
+            }
+            homes[note.rule.to].append(note)
+        else:
+            (found.for_student if words else found.removed).append(note._replace(own_words=words))
+    return found

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from redraft_core.records import Outcome, Result, Revision
+from redraft_core.review import corrected
 from redraft_documents.origin import Origin
 from redraft_documents.reports.changes import largest_content_changes
-from redraft_documents.reports.feedback import Note, Rule, feedback
+from redraft_documents.reports.feedback import Feedback, Note, Rule, feedback
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.rows import Row, side_by_side
 
@@ -20,6 +21,9 @@ class Comparison:
     rules: Sequence[Rule]
     # Starts every id in the pair's part of the page.
     anchor: str
+
+    def __post_init__(self) -> None:
+        self.outcome = corrected(self.outcome)
 
     @property
     def result(self) -> Result | None:
@@ -38,8 +42,12 @@ class Comparison:
         return largest_content_changes(self.result) if self.result else []
 
     @cached_property
+    def feedback(self) -> Feedback:
+        return feedback(self.result, self.rules) if self.result else Feedback([], [], [], [])
+
+    @property
     def notes(self) -> list[Note]:
-        return feedback(self.result, self.rules) if self.result else []
+        return self.feedback.for_student
 
     @property
     def remarks(self) -> list[str]:

@@ -7,18 +7,32 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Pair(_message.Message):
-    __slots__ = ("id", "old", "new", "student_id", "metadata_json")
+    __slots__ = ("id", "old", "new", "student_id", "metadata_json", "comments")
     ID_FIELD_NUMBER: _ClassVar[int]
     OLD_FIELD_NUMBER: _ClassVar[int]
     NEW_FIELD_NUMBER: _ClassVar[int]
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    COMMENTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     old: str
     new: str
     student_id: str
     metadata_json: str
-    def __init__(self, id: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+    comments: _containers.RepeatedCompositeFieldContainer[Comment]
+    def __init__(self, id: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., comments: _Optional[_Iterable[_Union[Comment, _Mapping]]] = ...) -> None: ...
+
+class Comment(_message.Message):
+    __slots__ = ("text", "start", "end", "author")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    start: int
+    end: int
+    author: str
+    def __init__(self, text: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., author: _Optional[str] = ...) -> None: ...
 
 class Span(_message.Message):
     __slots__ = ("start", "end")
@@ -154,6 +168,28 @@ class Thesis(_message.Message):
     change: str
     def __init__(self, old: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., new: _Optional[_Iterable[_Union[Quote, _Mapping]]] = ..., change: _Optional[str] = ...) -> None: ...
 
+class CommentOutcome(_message.Message):
+    __slots__ = ("text", "start", "end", "author", "asks", "subjects", "passage", "response", "revisions")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    ASKS_FIELD_NUMBER: _ClassVar[int]
+    SUBJECTS_FIELD_NUMBER: _ClassVar[int]
+    PASSAGE_FIELD_NUMBER: _ClassVar[int]
+    RESPONSE_FIELD_NUMBER: _ClassVar[int]
+    REVISIONS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    start: int
+    end: int
+    author: str
+    asks: bool
+    subjects: _containers.RepeatedScalarFieldContainer[str]
+    passage: str
+    response: str
+    revisions: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, text: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., author: _Optional[str] = ..., asks: _Optional[bool] = ..., subjects: _Optional[_Iterable[str]] = ..., passage: _Optional[str] = ..., response: _Optional[str] = ..., revisions: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class Notice(_message.Message):
     __slots__ = ("code", "message")
     CODE_FIELD_NUMBER: _ClassVar[int]
@@ -163,7 +199,7 @@ class Notice(_message.Message):
     def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json", "thesis")
+    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json", "thesis", "comments")
     ID_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     OLD_FIELD_NUMBER: _ClassVar[int]
@@ -174,6 +210,7 @@ class Result(_message.Message):
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
     THESIS_FIELD_NUMBER: _ClassVar[int]
+    COMMENTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     model: str
     old: str
@@ -184,7 +221,8 @@ class Result(_message.Message):
     student_id: str
     metadata_json: str
     thesis: Thesis
-    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., thesis: _Optional[_Union[Thesis, _Mapping]] = ...) -> None: ...
+    comments: _containers.RepeatedCompositeFieldContainer[CommentOutcome]
+    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., thesis: _Optional[_Union[Thesis, _Mapping]] = ..., comments: _Optional[_Iterable[_Union[CommentOutcome, _Mapping]]] = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("id", "error", "student_id", "metadata_json")

@@ -8,10 +8,10 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from redraft.benchmarks.documents_samples import zip_of
-from redraft.benchmarks.service_processes import wait_until
 from redraft.pipeline import shared_pipeline
 from redraft_core.records import Pair
+from redraft_evaluation.benchmarks.documents_samples import zip_of
+from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs.tenants import create_key, revoke_key, set_webhook
 from tests.service.harness import Site
 

@@ -1,10 +1,9 @@
-"""The thesis of each draft, and how it changed.
+"""The thesis of each draft.
 
 The two drafts are decided together. Read alone, two nearly equal candidates would now and then
 change places, and a student who touched neither would be told of a new thesis.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,7 @@ from redraft_classifier.argument.reading import Reading, Readings
 from redraft_classifier.argument.stance import take_opposite_sides
 from redraft_core.handoff import Labelled, Unit
 from redraft_core.net import Floats
-from redraft_core.records import Quote, Revision, Thesis
 from redraft_core.roles import ROLES
-from redraft_core.words import tokens
 
 _THESIS = ROLES.index("thesis")
 # How much likelier two different sentences must be than one that stayed the thesis.
@@ -92,25 +89,3 @@ def _is_reversed(item: Labelled, picks: tuple[int, int], new_homes: dict[int, Un
     return take_opposite_sides(
         item.pair.old[old.start : old.end], item.pair.new[new.start : new.end]
     )
-
-
-def describe_thesis(revisions: Sequence[Revision], is_reversed: bool) -> Thesis:
-    """From revisions whose sentences have their roles."""
-    old, new = (
-        sorted(_theses([q for r in revisions for q in getattr(r, side)]), key=lambda q: q.start)
-        for side in ("old", "new")
-    )
-    if not (old and new):
-        return Thesis(old, new, "added" if new else "removed" if old else "none")
-    if is_reversed:
-        return Thesis(old, new, "reversed")
-    if tokens(" ".join(q.text for q in old)) == tokens(" ".join(q.text for q in new)):
-        return Thesis(old, new, "none")
-    holding = [revision for revision in revisions if _theses(revision.old + revision.new)]
-    is_kept = all(_theses(revision.old) and _theses(revision.new) for revision in holding)
-    is_surface = all(revision.category != "content" for revision in holding)
-    return Thesis(old, new, "reworded" if is_kept and is_surface else "changed")
-
-
-def _theses(quotes: list[Quote]) -> list[Quote]:
-    return [quote for quote in quotes if quote.role == "thesis"]

@@ -1,0 +1,1 @@
+"""Results as a spreadsheet in which a teacher corrects them."""

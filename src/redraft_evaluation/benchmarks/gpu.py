@@ -1,0 +1,132 @@
+"""The classifier stage on a GPU. Run as a module, it needs torch and no ONNX Runtime."""
+
+import gc
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from redraft.pipeline import Pipeline
+from redraft_aligner.stage import Aligner
+from redraft_classifier.argument import runners
+from redraft_classifier.argument.files import GRAPH_FILE, has_roles
+from redraft_classifier.argument.layout import Layout
+from redraft_classifier.devices import has_onnx_runtime
+from redraft_classifier.encoded import Encoded, Encoder
+from redraft_classifier.encoders import open_encoder
+from redraft_classifier.gpu import GpuEncoder, through_torch
+from redraft_classifier.packing import Packed, pack
+from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE, Classifier
+from redraft_classifier.tagging import Tagged, Tagger
+from redraft_classifier.weights import dequantise
+from redraft_core.bundle import Bundle
+from redraft_core.purposes import PURPOSES
+from redraft_core.records import Pair
+from redraft_labeler.stage import Labeler
+from redraft_training.corpora.gold import many_topics, read_gold
+
+
+class _Plain:
+    """The usual way: each essay in a call of its own, with nothing overlapped."""
+
+    batch_size = 1
+
+    def __init__(self, run: Callable[[Packed], Encoded]) -> None:
+        self.run = run
+
+    def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
+        return Encoded.join([self.run(pack(essay)) for essay in essays])
+
+
+def _stage(encoder: Encoder, runner: Callable[[bytes], runners.Runner]) -> Classifier:
+    """`runner` opens the graph of roles, if the bundle has one."""
+    bundle = Bundle()
+    return Classifier(
+        bundle, encoder, runner(bundle.read(GRAPH_FILE)) if has_roles(bundle) else None
+    )
+
+
+def _on(device: str) -> Classifier:
+    encoder = open_encoder(Bundle().read(ENCODER_FILE), device)
+    return _stage(encoder, lambda graph: runners.open_runner(graph, device))
+
+
+def _plain_stage(device: str) -> Classifier:
+    encoder = _Plain(through_torch(dequantise(Bundle().read(ENCODER_FILE)), device))
+    return _stage(encoder, lambda graph: runners.one_by_one(runners.through_torch(graph, device)))
+
+
+def _labelled(pairs: Sequence[Pair]) -> list:
+    return Pipeline([Aligner(Bundle()), Labeler(Bundle())])(pairs)
+
+
+def _rate(stage: Classifier, items: list) -> float:
+    """Pairs a second through the whole stage, in calls of a GPU worker's size."""
+    batch = (items * GpuEncoder.batch_size)[: GpuEncoder.batch_size]
+    stage(batch)
+    # As a worker does once it has loaded.
+    gc.freeze()
+    began = perf_counter()
+    for _ in range(4):
+        stage(batch)
+    return 4 * len(batch) / (perf_counter() - began)
+
+
+def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
+    """The most that this CPU could feed any GPU: the stage with networks that take no time."""
+    width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
+    dice = np.random.default_rng(0)
+    outputs = dice.random((4096, width), np.float32), dice.random((4096, len(PURPOSES)), np.float32)
+    instant = GpuEncoder(lambda batch: Encoded(*(rows[: len(batch.members)] for rows in outputs)))
+
+    def instant_roles(graph: bytes) -> runners.Runner:
+        (sample,) = runners.open_runner(graph, "cpu")([Layout(tagger).draft([[0]], [0])])
+        return runners.in_batches(
+            lambda batch: [
+                np.broadcast_to(row, (*batch.features.shape[:2], row.size)) for row in sample
+            ]
+        )
+
+    tagger = Tagger(Bundle().read(TOKENIZER_FILE))
+    return {"host_limit_pairs_per_second": _rate(_stage(instant, instant_roles), _labelled(pairs))}
+
+
+def _agreement(first: Classifier, second: Classifier, items: list) -> dict[str, float]:
+    ours, theirs = (
+        [r for result in stage(items) for r in result.revisions if r.purpose]
+        for stage in (first, second)
+    )
+    gaps = [
+        abs((a.confidence or 0) - (b.confidence or 0))
+        for a, b in zip(ours, theirs, strict=True)
+        if a.purpose == b.purpose
+    ]
+    return {"changes": len(ours), "same_purpose": len(gaps), "largest_confidence_gap": max(gaps)}
+
+
+def measure_fp16(pairs: Sequence[Pair]) -> dict[str, float]:
+    """The GPU's arithmetic run on the CPU, against the int8 graph."""
+    graph = Bundle().read(ENCODER_FILE)
+    half = GpuEncoder(through_torch(dequantise(graph), "cpu"), batch=64)
+    return _agreement(Classifier(Bundle(), half), _on("cpu"), _labelled(pairs))
+
+
+def measure_gpu(pairs: Sequence[Pair], device: str = "cuda:0") -> dict[str, float]:
+    """Agreement is with the int8 graph or, without ONNX Runtime, with torch on the CPU."""
+    items, ours = _labelled(pairs), _on(device)
+    rate, plain = _rate(ours, items), _rate(_plain_stage(device), items)
+    cpu = _on("cpu") if has_onnx_runtime() else _plain_stage("cpu")
+    return {
+        "pairs_per_second": rate,
+        "plain_eager_pairs_per_second": plain,
+        "speed_up": rate / plain,
+        **_agreement(ours, cpu, items),
+    }
+
+
+def main() -> None:
+    gold = read_gold(Path(sys.argv[1]), "given") if sys.argv[1:] else many_topics()
+    print(json.dumps(measure_gpu([Pair(p.id, p.old, p.new) for p in gold if p.fold % 2]), indent=2))

@@ -1,0 +1,1 @@
+"""Fetching drafts from Canvas and Moodle, and posting slips back."""
