@@ -7,6 +7,7 @@ import structlog
 from structlog.typing import EventDict, WrappedLogger
 
 from redraft_jobs.settings import Settings, load_settings, warn_of_unknown_variables
+from redraft_jobs.tracing import add_trace
 
 
 def _exception_without_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
@@ -27,6 +28,7 @@ def configure_logging(level: str) -> None:
         structlog.stdlib.add_log_level,
         structlog.stdlib.add_logger_name,
         structlog.processors.TimeStamper("iso"),
+        add_trace,
     ]
     structlog.configure(
         processors=[
