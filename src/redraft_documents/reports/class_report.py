@@ -1,4 +1,4 @@
-"""A class report: a page for each student, the class's page and its CSV.
+"""A class report: a page and a slip for each student, the class's page and its CSV.
 
 An erased pair leaves only its row in the CSV, and changes nothing of the other students'.
 """
@@ -15,14 +15,18 @@ from redraft_documents.reports.class_table import class_csv, csv_row
 from redraft_documents.reports.feedback import Rule
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.portfolios import Essay, Portfolio, adjacent_portfolios, essays
-from redraft_documents.reports.student import Comparison, student_page
+from redraft_documents.reports.slip import Slip
+from redraft_documents.reports.slip_sheet import slips_page
+from redraft_documents.reports.student import Comparison, slip_page, student_page
 from redraft_documents.tables import EXCEL_MARK
 
 CLASS_PAGE = "index.html"
 CLASS_CSV = "class.csv"
+CLASS_SLIPS = "slips.html"
 STUDENTS = "students"
+SLIPS = "slips"
 
-_NAMELESS_PAGE = re.compile(rf"{STUDENTS}/([0-9]{{3}}|[1-9][0-9]{{3,8}})\.html")
+_NAMELESS = r"([0-9]{3}|[1-9][0-9]{3,8})\.html"
 
 # Each file's path, and its text in pieces.
 Files = Iterator[tuple[str, Iterable[str]]]
@@ -43,20 +47,20 @@ class ClassReport:
             rows |= {at: csv_row(pair, self.rules) for at, pair in portfolio.pairs.items()}
             for essay in essays(portfolio):
                 pairs = self._compared(essay)
-                page = _nameless_page(essay)
+                name = _nameless(essay)
                 if named:
                     number, slug = len(overview.students) + 1, _slug(pairs[0].origin.student)
-                    page = f"{STUDENTS}/{number:03}-{slug}.html"
-                overview.add(pairs, page)
-                yield page, student_page(pairs)
+                    name = f"{number:03}-{slug}.html"
+                overview.add(pairs, f"{STUDENTS}/{name}")
+                yield f"{STUDENTS}/{name}", student_page(pairs)
         yield CLASS_CSV, chain(self.table([]), (rows[at] for at in sorted(rows)))
         yield CLASS_PAGE, self._class_page(overview)
 
     def class_page(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
-        """This and the next two each give one file of a report whose pages are not named."""
+        """This and the next four each give one file of a report whose pages are not named."""
         overview = Overview()
         for essay in chain.from_iterable(map(essays, portfolios)):
-            overview.add(self._compared(essay), _nameless_page(essay))
+            overview.add(self._compared(essay), f"{STUDENTS}/{_nameless(essay)}")
         return self._class_page(overview)
 
     def table(self, outcomes: Iterable[Outcome]) -> Iterable[str]:
@@ -69,9 +73,27 @@ class ClassReport:
                 return student_page(self._compared(essay), for_teacher)
         return ()
 
+    def slips(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
+        every = chain.from_iterable(map(essays, portfolios))
+        return self._slips_page([self._compared(essay)[-1].slip for essay in every])
+
+    def slip(self, portfolio: Portfolio, position: int) -> Iterable[str]:
+        """Of the last step of the page that starts at this position; nothing, if none does."""
+        for essay in essays(portfolio):
+            if essay.position == position:
+                return slip_page(self._compared(essay)[-1])
+        return ()
+
+    def _slips_page(self, slips: list[Slip]) -> Iterator[str]:
+        # She hands back one section at a time.
+        slips.sort(key=lambda slip: slip.section)
+        return slips_page(slips, f"Slips: {self.title}" if self.title else "Slips")
+
     def _class_page(self, overview: Overview) -> Iterator[str]:
         overview.sort()
-        return render("class.html", overview=overview, csv=CLASS_CSV, title=self.title)
+        return render(
+            "class.html", overview=overview, csv=CLASS_CSV, slips=CLASS_SLIPS, title=self.title
+        )
 
     def _compared(self, essay: Essay) -> list[Comparison]:
         pairs = [Comparison(pair, self.rules, f"pair{step}") for step, pair in essay.steps.items()]
@@ -86,14 +108,14 @@ def report_files(outcomes: Iterable[Outcome], rules: Sequence[Rule], title: str 
     return ClassReport(rules, title).files(adjacent_portfolios(outcomes), named=True)
 
 
-def position_of(page: str) -> int | None:
-    """Where among the outcomes a nameless page starts."""
-    number = int(match[1]) if (match := _NAMELESS_PAGE.fullmatch(page)) else 0
+def position_of(page: str, folder: str = STUDENTS) -> int | None:
+    """Where among the outcomes a nameless page of `STUDENTS` or `SLIPS` starts."""
+    number = int(match[1]) if (match := re.fullmatch(f"{folder}/{_NAMELESS}", page)) else 0
     return number - 1 if number else None
 
 
-def _nameless_page(essay: Essay) -> str:
-    return f"{STUDENTS}/{essay.position + 1:03}.html"
+def _nameless(essay: Essay) -> str:
+    return f"{essay.position + 1:03}.html"
 
 
 def _slug(name: str) -> str:

@@ -4,11 +4,20 @@ import secrets
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 from redraft_core.errors import InputError
-from redraft_documents.reports.class_report import CLASS_CSV, CLASS_PAGE, STUDENTS
+from redraft_documents.reports.class_report import (
+    CLASS_CSV,
+    CLASS_PAGE,
+    CLASS_SLIPS,
+    SLIPS,
+    STUDENTS,
+)
 from redraft_documents.reports.pages import SIGNATURE
+
+_FOLDERS = (STUDENTS, SLIPS)
 
 
 def write_report(files: Iterable[tuple[str, Iterable[str]]], folder: Path) -> None:
@@ -18,8 +27,9 @@ def write_report(files: Iterable[tuple[str, Iterable[str]]], folder: Path) -> No
     # Not from `tempfile`: files made in its private folders keep private permissions on Windows.
     scratch = folder / f".unfinished-{secrets.token_hex(4)}"
     new, old = scratch / "new", scratch / "old"
-    for place in (folder, new, old):
-        (place / STUDENTS).mkdir(parents=True, exist_ok=True)
+    _check_free(path for name in _FOLDERS if not (path := folder / name).is_dir())
+    for place, name in product((folder, new, old), _FOLDERS):
+        (place / name).mkdir(parents=True, exist_ok=True)
     try:
         names = []
         for name, pieces in files:
@@ -36,7 +46,8 @@ def write_report(files: Iterable[tuple[str, Iterable[str]]], folder: Path) -> No
 def _exchange(folder: Path, names: list[str], new: Path, old: Path) -> None:
     # Left in place, an old page would pass for part of the new report.
     earlier = [path for path in (folder / CLASS_CSV, folder / CLASS_PAGE) if path.is_file()]
-    earlier += filter(_is_ours, (folder / STUDENTS).glob("*.html"))
+    pages = (page for name in _FOLDERS for page in (folder / name).glob("*.html"))
+    earlier += filter(_is_ours, (folder / CLASS_SLIPS, *pages))
     _check_free({folder / name for name in names}.difference(earlier))
     moves = [(path, old / path.relative_to(folder)) for path in earlier]
     moves += [(new / name, folder / name) for name in names]

@@ -11,6 +11,8 @@ from redraft_documents.reports.changes import largest_content_changes
 from redraft_documents.reports.feedback import Feedback, Note, Rule, feedback
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.rows import Row, side_by_side
+from redraft_documents.reports.slip import Slip, slip_of
+from redraft_documents.reports.slip_sheet import fitted, slips_page
 
 
 @dataclass
@@ -49,6 +51,10 @@ class Comparison:
     def notes(self) -> list[Note]:
         return self.feedback.for_student
 
+    @cached_property
+    def slip(self) -> Slip:
+        return fitted(slip_of(self.outcome, self.origin, self.notes))
+
     @property
     def remarks(self) -> list[str]:
         """What the teacher should check."""
@@ -64,6 +70,14 @@ class Comparison:
 def student_page(comparisons: Sequence[Comparison], for_teacher: bool = False) -> Iterator[str]:
     """Unless it is `for_teacher`, it holds nothing that the student may not see."""
     return render("student.html", comparisons=comparisons, is_for_teacher=for_teacher)
+
+
+def slip_page(pair: Comparison) -> Iterator[str]:
+    return slips_page([pair.slip], pair.origin.student)
+
+
+def pair_slip(outcome: Outcome, rules: Sequence[Rule]) -> str:
+    return "".join(slip_page(Comparison(outcome, rules, "pair1")))
 
 
 def pair_page(outcome: Outcome, rules: Sequence[Rule]) -> str:
