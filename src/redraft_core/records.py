@@ -14,6 +14,22 @@ Verdict = Literal["desirable", "undesirable", "unsure"]
 ThesisChange = Literal["none", "reworded", "changed", "reversed", "added", "removed"]
 Passage = Literal["unchanged", "reworded", "extended", "cut"]
 Response = Literal["revised", "removed", "untouched", "unsure"]
+Subject = Literal[
+    "thesis",
+    "claim",
+    "evidence",
+    "reasoning",
+    "other_side",
+    "citation",
+    "introduction",
+    "conclusion",
+    "title",
+    "organization",
+    "detail",
+    "wording",
+    "conventions",
+    "cutting",
+]
 
 
 class Comment(Struct, frozen=True, omit_defaults=True):
@@ -114,8 +130,7 @@ class CommentOutcome(Struct):
     end: int | None
     author: str
     asks: bool
-    # What it asks about, such as `evidence` or `thesis`.
-    subjects: list[str]
+    subjects: list[Subject]
     passage: Passage | None
     response: Response
     revisions: list[int]

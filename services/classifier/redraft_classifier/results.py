@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from redraft_classifier.argument.model import Argument, RolesByStart
+from redraft_classifier.comments.outcomes import follow_comments
 from redraft_core.handoff import Labelled
 from redraft_core.purposes import CATEGORY, Purpose
 from redraft_core.records import Desirability, Quote, Result, Revision, Span
@@ -36,7 +37,7 @@ def write_result(
                 desirability,
             )
         )
-    return Result(
+    result = Result(
         pair.id,
         model,
         pair.old,
@@ -48,6 +49,8 @@ def write_result(
         pair.metadata,
         describe_thesis(revisions, argument.theses.is_reversed) if argument else None,
     )
+    result.comments = follow_comments(item, result)
+    return result
 
 
 def _quotes(text: str, spans: list[Span], roles: RolesByStart) -> list[Quote]:

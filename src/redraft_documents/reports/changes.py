@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from redraft_core.changes import word_count as word_count
 from redraft_core.edits import change_only_spaces
 from redraft_core.records import Quote, Result, Revision
 
@@ -16,10 +17,6 @@ def counts(revision: Revision) -> bool:
 
 def sentences(quotes: Sequence[Quote]) -> str:
     return " ".join(word for quote in quotes for word in quote.text.split())
-
-
-def word_count(quotes: Sequence[Quote]) -> int:
-    return sum(len(quote.text.split()) for quote in quotes)
 
 
 def stretches(result: Result, revision: Revision, side: Side) -> Iterator[tuple[str, bool]]:

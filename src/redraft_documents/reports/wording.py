@@ -3,7 +3,7 @@
 from typing import Literal
 
 from redraft_core.purposes import Purpose
-from redraft_core.records import Failure, Operation, Outcome, Revision, Summary
+from redraft_core.records import Failure, Operation, Outcome, Passage, Revision, Subject, Summary
 from redraft_documents.origin import failure_status
 
 Depth = Literal["unchanged", "polished", "revised"]
@@ -28,6 +28,29 @@ OPERATION_NAMES: dict[Operation, str] = {
     "delete": "Removed",
     "modify": "Changed",
     "move": "Moved",
+}
+PASSAGE_NAMES: dict[Passage, str] = {
+    "unchanged": "Unchanged",
+    "reworded": "Reworded",
+    "extended": "Extended",
+    "cut": "Cut",
+}
+# Each completes "changes to …".
+SUBJECT_NAMES: dict[Subject, str] = {
+    "thesis": "the thesis",
+    "claim": "claims",
+    "evidence": "evidence",
+    "reasoning": "reasoning",
+    "other_side": "the other side",
+    "citation": "citations",
+    "introduction": "the first paragraph",
+    "conclusion": "the last paragraph",
+    "title": "the title",
+    "organization": "organization",
+    "detail": "detail",
+    "wording": "wording",
+    "conventions": "spelling and grammar",
+    "cutting": "shorten the essay",
 }
 DEPTH_NAMES: dict[Depth, str] = {
     "revised": "Revised content",

@@ -1,0 +1,1 @@
+"""What became of the teacher's comments on the old draft."""

@@ -1,0 +1,72 @@
+"""A comment without an anchor, tied to the changes of the kind that it speaks of."""
+
+from collections.abc import Callable, Collection
+
+from redraft_classifier.comments.drafts import IndexedDrafts
+from redraft_core.changes import gains_a_citation, growth
+from redraft_core.records import Response, Revision, Subject
+from redraft_core.roles import OTHER_SIDE
+
+_CLAUSE_WORDS = 4
+# A tie that rests on a label less sure than this leaves the response in doubt.
+_SURE = 0.4
+# Their ties rest on the text, and on no label.
+_CERTAIN: tuple[Subject, ...] = ("citation", "title", "introduction", "conclusion", "cutting")
+
+
+def _writes(revision: Revision, purpose: str, roles: Collection[str]) -> bool:
+    has_role = any(quote.role in roles for quote in revision.new)
+    is_content = revision.category == "content" and bool(revision.new)
+    return is_content and (revision.purpose == purpose or has_role)
+
+
+_BODY_CHANGES: dict[Subject, Callable[[Revision], bool]] = {
+    "thesis": lambda r: any(quote.role == "thesis" for quote in r.old + r.new),
+    "claim": lambda r: _writes(r, "claim", ["claim"]),
+    "evidence": lambda r: _writes(r, "evidence", ["evidence"]),
+    "reasoning": lambda r: _writes(r, "reasoning", ["reasoning"]),
+    "other_side": lambda r: _writes(r, "rebuttal", OTHER_SIDE),
+    "citation": gains_a_citation,
+    "organization": lambda r: r.purpose == "organization" or r.operation == "move",
+    "detail": lambda r: r.category == "content" and growth(r) >= _CLAUSE_WORDS,
+    "wording": lambda r: r.purpose in ("word_usage", "precision"),
+    "conventions": lambda r: r.purpose == "conventions",
+    "cutting": lambda r: growth(r) <= -_CLAUSE_WORDS or r.operation == "delete",
+}
+
+
+def is_about(drafts: IndexedDrafts, revision: Revision, subject: Subject) -> bool:
+    if revision.operation == "nochange":
+        return False
+    if revision.part != "body":
+        return (subject, revision.part) in (("title", "heading"), ("citation", "references"))
+    if subject in ("introduction", "conclusion"):
+        return drafts.is_in_paragraph(revision, 0 if subject == "introduction" else -1)
+    return subject in _BODY_CHANGES and _BODY_CHANGES[subject](revision)
+
+
+def follow_general(drafts: IndexedDrafts, subjects: list[Subject]) -> tuple[Response, list[int]]:
+    result = drafts.result
+    ties = [
+        (number, subject)
+        for subject in subjects
+        for number, revision in enumerate(drafts.revisions)
+        if is_about(drafts, revision, subject)
+    ]
+    numbers = sorted({number for number, _ in ties})
+    breaks = result.summary.paragraph_breaks
+    has_new_breaks = bool(breaks and (breaks.added or breaks.removed))
+    if any(_is_answer(drafts.revisions[number], subject) for number, subject in ties):
+        return "revised", numbers
+    if "organization" in subjects and has_new_breaks:
+        return "revised", numbers
+    is_same = not has_new_breaks and all(r.operation == "nochange" for r in drafts.revisions)
+    cannot_tell = not subjects or ("thesis" in subjects and result.thesis is None)
+    return "unsure" if ties or (cannot_tell and not is_same) else "untouched", numbers
+
+
+def _is_answer(revision: Revision, subject: Subject) -> bool:
+    # A mended comma does not sharpen a thesis or an ending.
+    if subject in ("thesis", "introduction", "conclusion"):
+        return revision.purpose != "conventions"
+    return subject in _CERTAIN or (revision.confidence or 0) >= _SURE
