@@ -1,1 +1,1 @@
-"""Cross-validation and the papers' experiments."""
+"""Measuring accuracy and speed, and the papers' tables. Nothing else imports it."""

@@ -18,7 +18,7 @@ from redraft_documents.origin import Origin
 from redraft_documents.pairing.downloads import loose_files
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.roster import build_roster
-from redraft_evaluation.markdown import markdown
+from redraft_training.markdown import markdown
 
 # The chance that any one draft was not handed in.
 MISSING = 0.1

@@ -10,8 +10,8 @@ from time import process_time
 
 from redraft_aligner.sentences import split_paragraph
 from redraft_core.errors import InputError
-from redraft_core.gold import GoldPair
-from redraft_evaluation.markdown import markdown
+from redraft_training.corpora.gold import GoldPair
+from redraft_training.markdown import markdown
 
 Splitter = Callable[[str], Iterable[str]]
 # Texts, each with its sentences.

@@ -1,1 +1,1 @@
-"""Building a bundle from the corpora."""
+"""Making bundles, from the corpora or a school's own labels. Nothing that serves imports it."""

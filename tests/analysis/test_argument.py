@@ -18,7 +18,7 @@ from redraft_core.bundle import SHIPPED, Bundle
 from redraft_core.errors import SetupError
 from redraft_core.records import Pair
 from redraft_core.roles import ROLES
-from redraft_training.contents import Contents
+from redraft_training.bundles.contents import Contents
 from redraft_training.corpora.gold import many_topics
 
 LEAD = "Have you ever tried to do homework with no internet? Lots of kids in our town do."

@@ -12,12 +12,12 @@ from redraft_classifier.graph import write_graph
 from redraft_classifier.packing import pack
 from redraft_classifier.stage import ENCODER_FILE, Classifier
 from redraft_classifier.tagging import Tagged
-from redraft_classifier.train import predict
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.errors import SetupError
 from redraft_core.net import log_softmax
 from redraft_core.onnx_session import open_session
+from redraft_training.purposes.encoder import predict
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ import pytest
 from redraft.pipeline import Pipeline
 from redraft_core.bundle import FORMAT_VERSION, Bundle
 from redraft_core.records import Pair
-from redraft_training.contents import Contents
+from redraft_training.bundles.contents import Contents
 from redraft_training.corpora.gold import many_topics
-from tests.school import classroom
+from tests.training.school import classroom
 
 STORED = Path(__file__).parents[1] / "data" / "format1"
 PAIRS = [Pair(p.id, p.old, p.new) for p in many_topics()[1:32:10]] + [classroom.pair("gardens")]

@@ -5,9 +5,9 @@ import torch
 from openpyxl import Workbook
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
-from redraft_aligner.train import gold_sentences
 from redraft_classifier.stage import TOKENIZER_FILE
 from redraft_core.bundle import SHIPPED
+from redraft_training.aligner import gold_sentences
 from redraft_training.corpora.gold import many_topics
 
 NAMES = {
@@ -86,5 +86,5 @@ def tiny_bert(tmp_path_factory):
 
 @pytest.fixture
 def few_invented_essays(monkeypatch):
-    monkeypatch.setattr("redraft_training.corpus.many_topics", lambda: many_topics()[1::12])
-    monkeypatch.setattr("redraft_training.corpus.messy_essays", list)
+    monkeypatch.setattr("redraft_training.corpora.corpus.many_topics", lambda: many_topics()[1::12])
+    monkeypatch.setattr("redraft_training.corpora.corpus.messy_essays", list)

@@ -7,7 +7,7 @@ from redraft_labeler.turns import describe
 from redraft_training.corpora.argrewrite import read_argrewrite
 from redraft_training.corpora.gold import many_topics
 from redraft_training.corpora.messy import messy_essays
-from redraft_training.lexicon import build_lexicon
+from redraft_training.labeler.lexicon import build_lexicon
 
 
 def test_argrewrites_layout_gives_back_the_pairs_that_it_was_written_from(argrewrite, essays):

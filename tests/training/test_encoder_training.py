@@ -2,10 +2,10 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
-from redraft_classifier.pretrained import load_pretrained
 from redraft_classifier.tagging import Tagger
-from redraft_classifier.train import Example, Schedule, fine_tune, predict
 from redraft_core.purposes import PURPOSES
+from redraft_training.purposes.encoder import Example, Schedule, fine_tune, predict
+from redraft_training.purposes.pretrained import load_pretrained
 
 
 def test_our_network_starts_as_the_pretrained_bert(tiny_bert):

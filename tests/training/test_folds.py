@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from redraft_evaluation.purposes.folds import build_fold
-from redraft_training.build import Recipe
+from redraft_training.bundles.base import Recipe
 from redraft_training.cache import Cache, code_fingerprint
-from redraft_training.corpus import Corpus
+from redraft_training.corpora.corpus import Corpus
 
 pytestmark = pytest.mark.usefixtures("few_invented_essays")
 

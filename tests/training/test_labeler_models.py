@@ -8,23 +8,23 @@ from redraft_labeler.crf import Crf
 from redraft_labeler.search import BlockSearch, JointSearch
 from redraft_labeler.seeds import UNITS, Sampler
 from redraft_labeler.sequence import reach
-from redraft_labeler.train import as_items, export_crf, fit_crf
-from redraft_labeler.train_seeds import export_lstm, fit_lstm
 from redraft_training.corpora.gold import many_topics
-from redraft_training.teaching import teach
+from redraft_training.labeler.annotation import annotate
+from redraft_training.labeler.crf import as_items, export_crf, fit_crf
+from redraft_training.labeler.seeds import export_lstm, fit_lstm
 
 
 @pytest.fixture(scope="module")
-def taught():
+def annotated():
     aligner, labeler, _ = shared_pipeline().stages
     return [
-        teach(aligner.scorer, labeler.lexicon, pair, scored=False) for pair in many_topics()[:45]
+        annotate(aligner.scorer, labeler.lexicon, pair, scored=False) for pair in many_topics()[:45]
     ]
 
 
 @pytest.fixture(scope="module")
-def walks(taught):
-    return [walk for pair in taught[5:] for walk in pair.walks(SCHEMES[3])]
+def walks(annotated):
+    return [walk for pair in annotated[5:] for walk in pair.walks(SCHEMES[3])]
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +37,9 @@ def lstm(walks):
     return fit_lstm(walks, seed=0, epochs=12)
 
 
-def test_our_decoder_agrees_with_crfsuites(crfsuite, taught):
+def test_our_decoder_agrees_with_crfsuites(crfsuite, annotated):
     crf = Crf(export_crf(crfsuite))
-    for walk in taught[0].walks(SCHEMES[3]):
+    for walk in annotated[0].walks(SCHEMES[3]):
         items = as_items(walk.features)
         scores = np.array([crf.score(features) for features in walk.features])
         (labels, best), (ours, total) = crf.viterbi(scores), crf.marginals(scores)
@@ -54,9 +54,9 @@ def test_our_decoder_agrees_with_crfsuites(crfsuite, taught):
 
 
 @pytest.mark.parametrize("search", [BlockSearch, JointSearch])
-def test_mutation_mends_a_seed_that_broke_a_pair_apart(crfsuite, taught, search):
+def test_mutation_mends_a_seed_that_broke_a_pair_apart(crfsuite, annotated, search):
     crf, mended = Crf(export_crf(crfsuite)), []
-    for pair in taught[:5]:
+    for pair in annotated[:5]:
         for block in pair.aligned.blocks:
             if "M" in block.path:
                 settled = search(crf, pair.lattice, block).run([block.path.replace("M", "DA", 1)])
@@ -77,9 +77,9 @@ def test_the_lstm_in_onnx_steps_as_it_does_in_torch(lstm, walks):
         assert np.allclose(logits, wanted, atol=1e-4)
 
 
-def test_sampled_seeds_are_valid_repeatable_and_often_right(lstm, taught):
+def test_sampled_seeds_are_valid_repeatable_and_often_right(lstm, annotated):
     sampler, found = Sampler(export_lstm(lstm)), []
-    for pair in taught[:5]:
+    for pair in annotated[:5]:
         for block in pair.aligned.blocks:
             rows, columns = reach(block.path)
             span = (block.old, block.new), (block.old + rows, block.new + columns)

@@ -14,11 +14,11 @@ from redraft_core.records import Quote, Revision
 from redraft_evaluation.argument.folds import TopicFolds
 from redraft_evaluation.argument.reversals import reversed_pair
 from redraft_evaluation.argument.scoring import figures, score
-from redraft_training.build import Recipe
+from redraft_training.bundles.base import Recipe
 from redraft_training.corpora.auxiliary import effectiveness
+from redraft_training.corpora.corpus import Corpus
 from redraft_training.corpora.persuade import read_persuade
 from redraft_training.corpora.role_essays import school_essays
-from redraft_training.corpus import Corpus
 from tests.training.test_commands import run
 
 pytestmark = pytest.mark.usefixtures("few_invented_essays")
@@ -53,7 +53,9 @@ def persuade(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def few_school_essays(monkeypatch):
-    monkeypatch.setattr("redraft_training.roles.school_essays", lambda: school_essays()[-5:])
+    monkeypatch.setattr(
+        "redraft_training.argument.roles.school_essays", lambda: school_essays()[-5:]
+    )
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ class Encoded(NamedTuple):
     logits: Floats
 
     @classmethod
-    def join(cls, parts: Sequence["Encoded"]) -> "Encoded":
+    def concatenate(cls, parts: Sequence["Encoded"]) -> "Encoded":
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 

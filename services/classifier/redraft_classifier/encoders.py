@@ -23,7 +23,7 @@ class CpuEncoder:
         self.session = open_session(graph)
 
     def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
-        return Encoded.join([self._encode(essay) for essay in essays])
+        return Encoded.concatenate([self._encode(essay) for essay in essays])
 
     def _encode(self, essay: list[Tagged]) -> Encoded:
         """In small batches of like lengths, whose activations stay in the CPU's cache."""
@@ -37,7 +37,7 @@ class CpuEncoder:
             batches[-1].append(essay[k])
             room -= len(essay[k].ids)
         runs = [Encoded(*self.session.run(None, pack(batch)._asdict())) for batch in batches]
-        return Encoded(*(rows[np.argsort(order)] for rows in Encoded.join(runs)))
+        return Encoded(*(rows[np.argsort(order)] for rows in Encoded.concatenate(runs)))
 
 
 def open_encoder(graph: bytes, device: str | None = None) -> Encoder:

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from redraft_classifier.weights import DAMPING_SUFFIX, EPSILON, SCALE_SUFFIX, Weights
+from redraft_classifier.weights import DAMPING_SUFFIX, EPSILON, SCALE_SUFFIX, EncoderWeights
 
 Precision = Literal["int8", "fp16", "fp32"]
 
@@ -21,7 +21,7 @@ _WEIGHT_LEVELS = 63
 
 
 class _Writer:
-    def __init__(self, weights: Weights, precision: Precision) -> None:
+    def __init__(self, weights: EncoderWeights, precision: Precision) -> None:
         self.weights, self.quantised = weights, precision == "int8"
         self.floats = np.dtype(np.float16 if precision == "fp16" else np.float32)
         self.nodes: list[Any] = []
@@ -94,16 +94,18 @@ class _Writer:
         return node("Gather", by_cell, "cells")
 
     def layer(self, name: str, states: str, bias: str) -> str:
-        merged = self.linear(f"{name}.merge", self.attention(f"{name}.attend", states, bias))
-        states = self.add_and_norm(f"{name}.merge_norm", merged, states)
-        inner = self.node("FastGelu", self.linear(f"{name}.widen", states), domain=_FUSED)
+        merged = self.linear(
+            f"{name}.attention_output", self.attention(f"{name}.query_key_value", states, bias)
+        )
+        states = self.add_and_norm(f"{name}.attention_norm", merged, states)
+        inner = self.node("FastGelu", self.linear(f"{name}.intermediate", states), domain=_FUSED)
         return self.add_and_norm(
-            f"{name}.narrow_norm", self.linear(f"{name}.narrow", inner), states
+            f"{name}.output_norm", self.linear(f"{name}.output", inner), states
         )
 
 
-def write_graph(weights: Weights, precision: Precision) -> bytes:
-    """Its inputs are the fields of `Packed`; its outputs, `pooled` and `logits`."""
+def write_graph(weights: EncoderWeights, precision: Precision) -> bytes:
+    """Its inputs are the fields of `PackedSequences`; its outputs, `pooled` and `logits`."""
     writer = _Writer(weights, precision)
     node = writer.node
     tags = node("Gather", writer.weight("tags.weight"), "tags")

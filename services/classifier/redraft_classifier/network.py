@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from redraft_classifier.packing import Packed
+from redraft_classifier.packing import PackedSequences
 from redraft_classifier.tagging import LONGEST, TAG_COUNT
-from redraft_classifier.weights import EPSILON, Shape, Weights
+from redraft_classifier.weights import EPSILON, EncoderWeights, Shape
 from redraft_core.purposes import PURPOSES
 
 
@@ -26,24 +26,24 @@ class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.heads = shape.heads
-        self.attend = nn.Linear(shape.width, 3 * shape.width)
-        self.merge = nn.Linear(shape.width, shape.width)
-        self.merge_norm = nn.LayerNorm(shape.width, EPSILON)
-        self.widen = nn.Linear(shape.width, shape.inner)
-        self.narrow = nn.Linear(shape.inner, shape.width)
-        self.narrow_norm = nn.LayerNorm(shape.width, EPSILON)
+        self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
+        self.attention_output = nn.Linear(shape.width, shape.width)
+        self.attention_norm = nn.LayerNorm(shape.width, EPSILON)
+        self.intermediate = nn.Linear(shape.width, shape.inner)
+        self.output = nn.Linear(shape.inner, shape.width)
+        self.output_norm = nn.LayerNorm(shape.width, EPSILON)
 
     def forward(self, states: Tensor, grid: Tensor, visible: Tensor, cells: Tensor) -> Tensor:
-        padded = self.attend(states).index_select(0, grid.flatten())
+        padded = self.query_key_value(states).index_select(0, grid.flatten())
         query, key, value = padded.view(*grid.shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         attended = _attention(query, key, value, visible)
         attended = attended.transpose(1, 2).reshape(grid.numel(), -1).index_select(0, cells)
-        states = self.merge_norm(states + self.merge(attended))
-        inner = functional.gelu(self.widen(states), approximate="tanh")
-        return self.narrow_norm(states + self.narrow(inner))
+        states = self.attention_norm(states + self.attention_output(attended))
+        inner = functional.gelu(self.intermediate(states), approximate="tanh")
+        return self.output_norm(states + self.output(inner))
 
 
-class Network(nn.Module):
+class EncoderNetwork(nn.Module):
     """BERT over packed sequences, with the edit tags in the place of its segment ids."""
 
     def __init__(self, shape: Shape) -> None:
@@ -56,7 +56,7 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.purposes = nn.Linear(shape.width, len(PURPOSES))
 
-    def forward(self, batch: Packed) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: PackedSequences) -> tuple[Tensor, Tensor]:
         """Each sequence's pooled vector and purpose logits."""
         device = self.norm.weight.device
         ids, tags, positions, cells, grid, owners, members, shares = (
@@ -69,12 +69,12 @@ class Network(nn.Module):
         pooled = (shares.to(states.dtype)[:, None] @ states[members]).squeeze(1)
         return pooled, self.purposes(pooled)
 
-    def weights(self) -> Weights:
+    def weights(self) -> EncoderWeights:
         arrays = {name: value.float().cpu().numpy() for name, value in self.state_dict().items()}
-        return Weights(self.shape, arrays)
+        return EncoderWeights(self.shape, arrays)
 
     @classmethod
-    def of(cls, weights: Weights) -> "Network":
+    def of(cls, weights: EncoderWeights) -> "EncoderNetwork":
         network = cls(weights.shape)
         network.load_state_dict(_tensors(weights.arrays))
         return network.eval()

@@ -13,7 +13,7 @@ from redraft_classifier.tagging import KEPT, Tagged
 Indices = NDArray[np.int64]
 
 
-class Packed(NamedTuple):
+class PackedSequences(NamedTuple):
     # One entry a token, the sequences end to end.
     ids: Indices
     tags: Indices
@@ -28,7 +28,7 @@ class Packed(NamedTuple):
     shares: NDArray[np.float32]
 
 
-def pack(sequences: Sequence[Tagged]) -> Packed:
+def pack(sequences: Sequence[Tagged]) -> PackedSequences:
     sizes = [len(sequence.ids) for sequence in sequences]
     total, width = sum(sizes), max(sizes)
     ids = np.fromiter(chain.from_iterable(s.ids for s in sequences), np.int64, total)
@@ -43,7 +43,9 @@ def pack(sequences: Sequence[Tagged]) -> Packed:
     owners.flat[cells] = owner
     changed = real & (tags[members] != KEPT)
     shares = (changed / changed.sum(1, keepdims=True)).astype(np.float32)
-    return Packed(ids, tags, np.ascontiguousarray(positions), cells, grid, owners, members, shares)
+    return PackedSequences(
+        ids, tags, np.ascontiguousarray(positions), cells, grid, owners, members, shares
+    )
 
 
 def _fill_rows(sizes: list[int], width: int) -> tuple[list[int], int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from redraft_classifier.argument.files import has_roles
 from redraft_classifier.argument.model import Argument, ArgumentModel, with_reversals_as_claims
-from redraft_classifier.argument.runners import Runner
+from redraft_classifier.argument.runners import RoleRunner
 from redraft_classifier.changes import Changes
 from redraft_classifier.desirability.judge import judge_reasoning, load_judge
 from redraft_classifier.encoded import Encoded, Encoder
@@ -31,7 +31,7 @@ class Classifier:
     takes = Labelled
 
     def __init__(
-        self, bundle: Model, encoder: Encoder | None = None, runner: Runner | None = None
+        self, bundle: Model, encoder: Encoder | None = None, runner: RoleRunner | None = None
     ) -> None:
         self.model = bundle.id
         graph = bundle.read(ENCODER_FILE)

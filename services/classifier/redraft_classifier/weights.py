@@ -10,6 +10,15 @@ import numpy as np
 EPSILON = 1e-12
 SCALE_SUFFIX = ".scale"
 DAMPING_SUFFIX = ".damping"
+# The parts of a layer, as graphs that are already stored may name them.
+_EARLIER_NAMES = {
+    "attend": "query_key_value",
+    "merge": "attention_output",
+    "merge_norm": "attention_norm",
+    "widen": "intermediate",
+    "narrow": "output",
+    "narrow_norm": "output_norm",
+}
 
 
 class Shape(msgspec.Struct, frozen=True):
@@ -20,7 +29,7 @@ class Shape(msgspec.Struct, frozen=True):
     layers: int
 
 
-class Weights(NamedTuple):
+class EncoderWeights(NamedTuple):
     """`arrays` is the torch network's state, in float32.
 
     A few channels of a layer's input are ten times the rest, and would leave those too few int8
@@ -32,11 +41,14 @@ class Weights(NamedTuple):
     damping: Mapping[str, np.ndarray] = MappingProxyType({})
 
 
-def dequantise(graph: bytes) -> Weights:
+def dequantise(graph: bytes) -> EncoderWeights:
     import onnx
 
     model = onnx.load_from_string(graph)
-    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    stored = {
+        _current_name(tensor.name): onnx.numpy_helper.to_array(tensor)
+        for tensor in model.graph.initializer
+    }
     arrays, damping = {}, {}
     for name, array in stored.items():
         if array.dtype == np.int8:
@@ -48,4 +60,8 @@ def dequantise(graph: bytes) -> Weights:
             damping[name.removesuffix(DAMPING_SUFFIX)] = array
         if name.endswith((".weight", ".bias")):
             arrays[name] = np.ascontiguousarray(array, np.float32)
-    return Weights(msgspec.json.decode(model.doc_string, type=Shape), arrays, damping)
+    return EncoderWeights(msgspec.json.decode(model.doc_string, type=Shape), arrays, damping)
+
+
+def _current_name(stored: str) -> str:
+    return ".".join(_EARLIER_NAMES.get(part, part) for part in stored.split("."))

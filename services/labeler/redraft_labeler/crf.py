@@ -15,7 +15,7 @@ from redraft_labeler.sequence import NOCHANGE, STEPS, purpose_of, step_of
 FORBIDDEN = -200.0
 
 
-class Weights(msgspec.Struct):
+class CrfWeights(msgspec.Struct):
     """`states` has a float32 row for each of `MEASURES`, then for each attribute."""
 
     labels: list[str]
@@ -26,7 +26,7 @@ class Weights(msgspec.Struct):
 
 class Crf:
     def __init__(self, content: bytes) -> None:
-        weights = msgspec.msgpack.decode(content, type=Weights)
+        weights = msgspec.msgpack.decode(content, type=CrfWeights)
         self.labels = weights.labels
         shape = (-1, len(self.labels))
         self.rows = {name: row for row, name in enumerate(weights.attributes, len(MEASURES))}

@@ -1,24 +1,3 @@
-"""`redraft evaluate`."""
+from redraft_evaluation.commands.evaluate import evaluate
 
-import click
-
-from redraft.cli.accuracy import accuracy, joint, other_topic
-from redraft.cli.argument import evaluate_argument
-from redraft.cli.desirability import evaluate_desirability
-from redraft.cli.inputs import evaluate_pairing, evaluate_sentences
-from redraft.cli.regimes import evaluate_regimes
-
-
-@click.group()
-def evaluate() -> None:
-    """Measure accuracy, and repeat the papers' experiments."""
-
-
-evaluate.add_command(accuracy)
-evaluate.add_command(evaluate_argument)
-evaluate.add_command(other_topic)
-evaluate.add_command(joint)
-evaluate.add_command(evaluate_desirability)
-evaluate.add_command(evaluate_regimes)
-evaluate.add_command(evaluate_sentences)
-evaluate.add_command(evaluate_pairing)
+__all__ = ["evaluate"]

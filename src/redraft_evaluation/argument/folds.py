@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from redraft_core.bundle import Bundle
-from redraft_training.argument import ArgumentRecipe, add_argument
-from redraft_training.build import Recipe, build
+from redraft_training.bundles.base import Recipe, build
+from redraft_training.bundles.contents import Contents
+from redraft_training.bundles.with_roles import ArgumentRecipe, add_argument
 from redraft_training.cache import Cache
-from redraft_training.contents import Contents
+from redraft_training.corpora.corpus import Corpus
 from redraft_training.corpora.role_essays import RoleEssay
-from redraft_training.corpus import Corpus
 
 
 class TopicFolds:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from redraft_core.records import Outcome, Pair, Result
-from redraft_evaluation.markdown import markdown
 from redraft_training.corpora.role_essays import RoleEssay
+from redraft_training.markdown import markdown
 
 _TURNS = {
     r"\b(should|would|could|is|are|do|does)(?: not|n['’]?t)\b": r"\1",

@@ -9,7 +9,6 @@ from sklearn.metrics import f1_score
 
 from redraft_core.records import Quote, Revision
 from redraft_core.roles import OTHER_SIDE, SUPPORT
-from redraft_evaluation.statistics import calibration_error
 from redraft_training.corpora.role_essays import RoleEssay
 from redraft_training.corpora.role_pairs import (
     PURPOSE_OF,
@@ -17,6 +16,7 @@ from redraft_training.corpora.role_pairs import (
     labelled_sentences,
     thinned,
 )
+from redraft_training.statistics import calibration_error
 
 # What the corpus's labels can tell apart, for roles and for purposes alike.
 FAMILY: dict[str | None, str] = {

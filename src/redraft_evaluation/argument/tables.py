@@ -10,8 +10,8 @@ from redraft_evaluation.argument.scoring import (
     figures,
     role_calibration_error,
 )
-from redraft_evaluation.markdown import markdown
 from redraft_training.corpora.role_essays import RoleEssay
+from redraft_training.markdown import markdown
 
 _LENGTHS = {250: "Under 250 words", 400: "250 to 399 words", 600: "400 to 599 words"}
 

@@ -18,7 +18,7 @@ from redraft_classifier.devices import has_onnx_runtime
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.encoders import open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_torch
-from redraft_classifier.packing import Packed, pack
+from redraft_classifier.packing import PackedSequences, pack
 from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE, Classifier
 from redraft_classifier.tagging import Tagged, Tagger
 from redraft_classifier.weights import dequantise
@@ -34,14 +34,14 @@ class _Plain:
 
     batch_size = 1
 
-    def __init__(self, run: Callable[[Packed], Encoded]) -> None:
+    def __init__(self, run: Callable[[PackedSequences], Encoded]) -> None:
         self.run = run
 
     def __call__(self, essays: Iterable[list[Tagged]]) -> Encoded:
-        return Encoded.join([self.run(pack(essay)) for essay in essays])
+        return Encoded.concatenate([self.run(pack(essay)) for essay in essays])
 
 
-def _stage(encoder: Encoder, runner: Callable[[bytes], runners.Runner]) -> Classifier:
+def _stage(encoder: Encoder, runner: Callable[[bytes], runners.RoleRunner]) -> Classifier:
     """`runner` opens the graph of roles, if the bundle has one."""
     bundle = Bundle()
     return Classifier(
@@ -82,7 +82,7 @@ def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
     outputs = dice.random((4096, width), np.float32), dice.random((4096, len(PURPOSES)), np.float32)
     instant = GpuEncoder(lambda batch: Encoded(*(rows[: len(batch.members)] for rows in outputs)))
 
-    def instant_roles(graph: bytes) -> runners.Runner:
+    def instant_roles(graph: bytes) -> runners.RoleRunner:
         (sample,) = runners.open_runner(graph, "cpu")([Layout(tagger).draft([[0]], [0])])
         return runners.in_batches(
             lambda batch: [

@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from redraft_core.gold import GoldPair
+from redraft_training.corpora.gold import GoldPair
 
 BERT = "google-bert/bert-base-uncased"
 _BATCH = 16

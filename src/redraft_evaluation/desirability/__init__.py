@@ -1,1 +1,1 @@
-"""Learning from auxiliary sources (Afrin and Litman): the model, its regimes and its tables."""
+"""Measuring desirability: the shipped head, and the second paper's tables."""

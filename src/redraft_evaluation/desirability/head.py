@@ -7,30 +7,31 @@ from itertools import product
 import numpy as np
 from tqdm import tqdm
 
-from redraft_classifier.desirability.folds import FOLDS_BY, FoldsBy, stratified_folds
 from redraft_classifier.desirability.head import VIEWS
-from redraft_classifier.desirability.ridge import Examples, fit_linear
 from redraft_classifier.desirability.subject import Subject
 from redraft_core.bundle import Model
 from redraft_core.net import Floats, sigmoid
 from redraft_evaluation.desirability.context import read_context
-from redraft_evaluation.desirability.scores import Run
 from redraft_evaluation.desirability.tables import extrinsic_table, intrinsic_table, verdict_table
-from redraft_evaluation.markdown import markdown
-from redraft_evaluation.statistics import bootstrap
 from redraft_training.corpora.judged import JudgedCorpus
-from redraft_training.head import Reader, reasoning_elsewhere, topic_test
+from redraft_training.desirability.head import ViewReader, reasoning_elsewhere, topic_test
+from redraft_training.desirability.ridge import HeadExamples, fit_linear
+from redraft_training.folds import FOLDS_BY, FoldsBy, OutOfFold, stratified_folds
+from redraft_training.markdown import markdown
+from redraft_training.statistics import bootstrap
 
 FOLDS = 10
 HEAD = "Head"
 CHOSEN = "The best of these on inner folds"
 
 
-def nested_runs(variants: Mapping[str, Examples], by: FoldsBy, seed: int) -> dict[str, Run]:
+def nested_runs(
+    variants: Mapping[str, HeadExamples], by: FoldsBy, seed: int
+) -> dict[str, OutOfFold]:
     """A run for each variant, and one in which each training fold chooses among them."""
     first = next(iter(variants.values()))
     folds = stratified_folds(first.labels, first.writers.tolist(), by, FOLDS, seed)
-    runs = {name: Run(folds, np.zeros(len(folds))) for name in (*variants, CHOSEN)}
+    runs = {name: OutOfFold(folds, np.zeros(len(folds))) for name in (*variants, CHOSEN)}
     for fold in np.unique(folds):
         held_out, errors = np.flatnonzero(folds == fold), {}
         for name, examples in variants.items():
@@ -43,7 +44,7 @@ def nested_runs(variants: Mapping[str, Examples], by: FoldsBy, seed: int) -> dic
     return runs
 
 
-def _context_views(reader: Reader, subjects: Sequence[Subject]) -> dict[str, Floats]:
+def _context_views(reader: ViewReader, subjects: Sequence[Subject]) -> dict[str, Floats]:
     contexts = [read_context(subject) for subject in subjects]
     before = [reader.table(reader.tagger.pieces(each.previous)).mean(0) for each in contexts]
     return {
@@ -52,7 +53,7 @@ def _context_views(reader: Reader, subjects: Sequence[Subject]) -> dict[str, Flo
     }
 
 
-def _variants(reader: Reader, corpora: Sequence[JudgedCorpus]) -> dict[str, Examples]:
+def _variants(reader: ViewReader, corpora: Sequence[JudgedCorpus]) -> dict[str, HeadExamples]:
     """The shipped head, then what it would be with less or with more."""
     head = reader.examples(corpora[:1])
     variants = {HEAD: head}
@@ -68,7 +69,7 @@ def _variants(reader: Reader, corpora: Sequence[JudgedCorpus]) -> dict[str, Exam
     return variants
 
 
-def _other_topics_table(reader: Reader, corpora: Sequence[JudgedCorpus]) -> str:
+def _other_topics_table(reader: ViewReader, corpora: Sequence[JudgedCorpus]) -> str:
     """Whether a head would beat chance on other topics, and how often one speaks there at all."""
     target, topic, rows = corpora[0], topic_test(corpora[0]), []
     for corpus in corpora[1:]:
@@ -94,9 +95,9 @@ def _auc(labels: np.ndarray, odds: Floats, weights: Floats) -> float:
 
 def head_report(model: Model, corpora: Sequence[JudgedCorpus], seeds: int) -> str:
     """The first corpus is the test; each other one is tried as an auxiliary task."""
-    reader = Reader(model)
+    reader = ViewReader(model)
     variants = _variants(reader, corpora)
-    results: dict[str, dict[str, list[Run]]] = {}
+    results: dict[str, dict[str, list[OutOfFold]]] = {}
     for by, seed in tqdm([*product(FOLDS_BY, range(seeds))], disable=None, leave=False):
         for name, run in nested_runs(variants, by, seed).items():
             results.setdefault(by, {}).setdefault(name, []).append(run)

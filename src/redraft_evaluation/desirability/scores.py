@@ -1,33 +1,26 @@
 """The intrinsic and extrinsic measures of out-of-fold predictions."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redraft_evaluation.statistics import Estimate, Statistic, bootstrap, unweighted_f1
 from redraft_training.corpora.judged import JudgedCorpus
+from redraft_training.folds import OutOfFold
+from redraft_training.statistics import Estimate, Statistic, bootstrap, unweighted_f1
 
 
-class Run(NamedTuple):
-    """One cross-validation: each revision's fold, and its probability of being desirable."""
-
-    folds: NDArray[np.int64]
-    probabilities: NDArray[np.float64]
-
-
-def predictions(runs: Sequence[Run]) -> NDArray[np.bool_]:
+def predictions(runs: Sequence[OutOfFold]) -> NDArray[np.bool_]:
     return np.array([run.probabilities >= 0.5 for run in runs])
 
 
-def fold_mean_f1(corpus: JudgedCorpus, run: Run) -> float:
+def fold_mean_f1(corpus: JudgedCorpus, run: OutOfFold) -> float:
     """The paper's measure."""
     f1 = pooled_f1(corpus, [run])
     return float(np.mean([f1(1.0 * (run.folds == fold)) for fold in np.unique(run.folds)]))
 
 
-def pooled_f1(corpus: JudgedCorpus, runs: Sequence[Run]) -> Statistic:
+def pooled_f1(corpus: JudgedCorpus, runs: Sequence[OutOfFold]) -> Statistic:
     return unweighted_f1(corpus.labels, predictions(runs))
 
 

@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from redraft_classifier.desirability.verdict import verdict
 from redraft_core.records import Verdict
 from redraft_evaluation.desirability.scores import (
-    Run,
+    OutOfFold,
     correlation_with_gain,
     fold_mean_f1,
     pooled_f1,
     predictions,
 )
-from redraft_evaluation.markdown import markdown
-from redraft_evaluation.statistics import Estimate, bootstrap, difference, weighted_mean
 from redraft_training.corpora.judged import JudgedCorpus
+from redraft_training.markdown import markdown
+from redraft_training.statistics import Estimate, bootstrap, difference, weighted_mean
 
 # For each kind of folds, each model's runs: one a seed. The first model is the baseline.
-Results = Mapping[str, Mapping[str, Sequence[Run]]]
+Results = Mapping[str, Mapping[str, Sequence[OutOfFold]]]
 
 
 def intrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
@@ -50,7 +50,7 @@ def extrinsic_table(corpus: JudgedCorpus, results: Results) -> str:
     return f"{corpus.name}: {title}\n\n{markdown(header, rows)}"
 
 
-def verdict_table(corpus: JudgedCorpus, runs: Sequence[Run]) -> str:
+def verdict_table(corpus: JudgedCorpus, runs: Sequence[OutOfFold]) -> str:
     """Calibration shows as agreement between the last two columns."""
     probabilities = np.array([run.probabilities for run in runs])
     said = np.array([[verdict(p).label for p in row] for row in probabilities])

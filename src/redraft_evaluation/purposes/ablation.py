@@ -11,11 +11,8 @@ from redraft_aligner.stage import Aligner
 from redraft_classifier.changes import Changes
 from redraft_classifier.encoded import Encoded
 from redraft_classifier.stage import Classifier
-from redraft_classifier.train_join import fit_join
-from redraft_core.gold import REAL
 from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.purposes import PURPOSES, SCHEMES
-from redraft_evaluation.markdown import markdown
 from redraft_evaluation.purposes.folds import Fold, compare_all, raw_pairs
 from redraft_evaluation.purposes.scoring import Compared
 from redraft_evaluation.purposes.tables import HEADLINES, headlines
@@ -24,9 +21,12 @@ from redraft_labeler.regroup import Group
 from redraft_labeler.search import BlockSearch, JointSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.stage import Labeler
-from redraft_labeler.train_seeds import train_sampler
-from redraft_training.teaching import teach
-from redraft_training.trials import Trial
+from redraft_training.corpora.gold import REAL
+from redraft_training.labeler.annotation import annotate
+from redraft_training.labeler.seeds import train_sampler
+from redraft_training.markdown import markdown
+from redraft_training.purposes.join import fit_join
+from redraft_training.purposes.trials import Trial
 
 _OPINIONS = {
     "encoder": "the encoder",
@@ -71,8 +71,10 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     yield "As shipped", Pipeline([aligner, labeler, classifier])
 
     sampling = Labeler(bundle)
-    taught = [teach(aligner.scorer, labeler.lexicon, pair) for pair in fold.training.pairs]
-    sampling.sampler = Sampler(train_sampler([w for t in taught for w in t.walks(SCHEMES[9])], 0))
+    annotated = [annotate(aligner.scorer, labeler.lexicon, pair) for pair in fold.training.pairs]
+    sampling.sampler = Sampler(
+        train_sampler([w for t in annotated for w in t.walks(SCHEMES[9])], 0)
+    )
     labelers = {
         "With ten LSTM seeds": sampling,
         "With the paper's rule of selection": _PapersRule(bundle),
@@ -83,7 +85,7 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     for name, other in labelers.items():
         yield name, Pipeline([aligner, other, classifier])
 
-    changes, heard, gold = Trial.join(fold.trials).tables()
+    changes, heard, gold = Trial.concatenate(fold.trials).tables()
     for opinion in heard:
         kind = _NoEncoder if opinion == "encoder" else Classifier
         without = kind(bundle, classifier.encoder)

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redraft_core.bundle import Bundle
-from redraft_core.gold import GoldPair
 from redraft_core.records import Outcome, Pair, Result
 from redraft_evaluation.purposes.scoring import Compared, compare, guesses
-from redraft_training.build import Recipe
+from redraft_training.bundles.base import Recipe
+from redraft_training.bundles.whole import build_whole
 from redraft_training.cache import Cache
+from redraft_training.corpora.corpus import Corpus
+from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.role_essays import RoleEssay
-from redraft_training.corpus import Corpus
-from redraft_training.trials import Trial
-from redraft_training.whole import build_whole
+from redraft_training.purposes.trials import Trial
 
 
 class Fold(NamedTuple):

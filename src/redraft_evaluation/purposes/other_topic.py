@@ -6,7 +6,7 @@ from redraft.pipeline import Pipeline
 from redraft_classifier.desirability.subject import Subject
 from redraft_core.purposes import FIVE
 from redraft_core.records import Pair, Result, Revision
-from redraft_evaluation.markdown import markdown
+from redraft_training.markdown import markdown
 
 
 def other_topic_table(pipeline: Pipeline, labelled: Mapping[str, Sequence[Subject]]) -> str:

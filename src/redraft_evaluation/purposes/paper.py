@@ -9,13 +9,10 @@ from scipy.stats import ttest_rel
 from sklearn_crfsuite import CRF
 
 from redraft_aligner.stage import align
-from redraft_aligner.train import gold_sentences, train_levenshtein_scorer
-from redraft_core.gold import GoldPair
 from redraft_core.handoff import Aligned, Block
 from redraft_core.net import Net
 from redraft_core.purposes import SCHEMES
 from redraft_core.records import Pair
-from redraft_evaluation.markdown import markdown
 from redraft_evaluation.purposes.scoring import (
     NOCHANGE,
     Compared,
@@ -31,10 +28,13 @@ from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.search import JointSearch
 from redraft_labeler.seeds import Sampler
 from redraft_labeler.stage import SAMPLED_SEEDS
-from redraft_labeler.train import Walk, as_items, export_crf, fit_crf
-from redraft_labeler.train_seeds import train_sampler
-from redraft_training.corpus import Corpus
-from redraft_training.teaching import teach
+from redraft_training.aligner import gold_sentences, train_levenshtein_scorer
+from redraft_training.corpora.corpus import Corpus
+from redraft_training.corpora.gold import GoldPair
+from redraft_training.labeler.annotation import annotate
+from redraft_training.labeler.crf import Walk, as_items, export_crf, fit_crf
+from redraft_training.labeler.seeds import train_sampler
+from redraft_training.markdown import markdown
 
 SYSTEMS = ("Base", "1Best", "+NCandidate")
 # Alignment, precision and recall on the paper's corpora A / B, by purposes and system.
@@ -127,9 +127,9 @@ def paper_table(corpus: Corpus, folds: int, report: Callable[[str], None]) -> st
         training = [pair for pair in corpus.pairs if pair.fold % folds != fold]
         test = [pair for pair in corpus.pairs if pair.fold % folds == fold]
         scorer = train_levenshtein_scorer(training)
-        taught = [teach(scorer, lexicon, pair, scored=False) for pair in training]
+        annotated = [annotate(scorer, lexicon, pair, scored=False) for pair in training]
         for size in _PUBLISHED:
-            models = _train([walk for pair in taught for walk in pair.walks(SCHEMES[size])])
+            models = _train([walk for pair in annotated for walk in pair.walks(SCHEMES[size])])
             for system in SYSTEMS:
                 tested = [_test(models, system, size, scorer, lexicon, pair) for pair in test]
                 compared = [found for found, _ in tested]

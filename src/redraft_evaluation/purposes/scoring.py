@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.net import Floats
 from redraft_core.purposes import FIVE, SCHEMES
 from redraft_core.records import Revision
-from redraft_evaluation.statistics import calibration_error
+from redraft_training.corpora.gold import GoldPair, GoldRevision
+from redraft_training.statistics import calibration_error
 
 NOCHANGE = "nochange"
 # The other side of a revision that only gold, or only the prediction, has.

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from redraft_core.gold import GoldPair
 from redraft_core.purposes import CATEGORY
 from redraft_core.words import tokens
-from redraft_evaluation.markdown import markdown
 from redraft_labeler.lexicon import Lexicon
 from redraft_labeler.turns import describe
+from redraft_training.corpora.gold import GoldPair
+from redraft_training.markdown import markdown
 
 _RULES = {1: ("Turns the meaning", "content"), -1: ("Cannot turn it", "surface")}
 

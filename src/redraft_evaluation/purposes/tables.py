@@ -7,14 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from redraft_core.net import Floats
-from redraft_evaluation.markdown import markdown
 from redraft_evaluation.purposes.scoring import (
     Compared,
     Tally,
     alignment,
     purpose_calibration_error,
 )
-from redraft_evaluation.statistics import Statistic, bootstrap
+from redraft_training.markdown import markdown
+from redraft_training.statistics import Statistic, bootstrap
 
 HEADLINES = ["Alignment", "f1_2", "f1_5", "f1_9"]
 

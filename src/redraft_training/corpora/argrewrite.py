@@ -9,11 +9,10 @@ from pathlib import Path
 from openpyxl import Workbook, load_workbook
 
 from redraft_core.errors import InputError
-from redraft_core.gold import REAL, GoldPair, GoldRevision
 from redraft_core.purposes import Purpose
 from redraft_core.records import Span
 from redraft_documents.tables import read_rows
-from redraft_training.corpora.gold import deal_folds
+from redraft_training.corpora.gold import REAL, GoldPair, GoldRevision, deal_folds
 
 URL = "https://github.com/omidkashefi/ArgRewrite"
 

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from redraft_core.errors import InputError
-from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.records import Span
 from redraft_core.roles import SUPPORT
 from redraft_training.corpora import persuade
-from redraft_training.corpora.gold import DATA
+from redraft_training.corpora.gold import DATA, GoldPair, GoldRevision
 from redraft_training.corpora.judged import JudgedCorpus, JudgedRevision
 from redraft_training.corpora.role_essays import RoleEssay
 from redraft_training.corpora.role_pairs import labelled_sentences

@@ -1,16 +1,47 @@
-"""Labelled pairs as JSON Lines, and their folds by writer."""
+"""Labelled pairs: their types, their JSON Lines, and their folds by writer."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from redraft_core.errors import InputError
-from redraft_core.gold import GoldPair
+from redraft_core.purposes import Purpose
+from redraft_core.records import Span
 
 DATA = Path(__file__).parent / "data"
 FOLDS = 10
+# The one corpus that people wrote and labelled.
+REAL = "argrewrite"
+
+
+class GoldRevision(msgspec.Struct):
+    operation: Literal["nochange", "modify", "add", "delete"]
+    old: list[Span]
+    new: list[Span]
+    purposes: list[Purpose]
+    # What the sentence does in its essay, changed or not, where the corpus says.
+    role: Purpose | None = None
+    # Another labeller's purpose, where there is one.
+    second_purpose: Purpose | None = None
+
+
+class GoldPair(msgspec.Struct):
+    id: str
+    writer: str
+    old: str
+    new: str
+    revisions: list[GoldRevision]
+    fold: int = 0
+    level: str = ""
+    corpus: str = ""
+
+    @property
+    def weight(self) -> float:
+        """In training a model-written essay counts for less: it is cleaner than real ones."""
+        return 1.0 if self.corpus == REAL else 0.4
 
 
 def read_gold(path: Path, corpus: str) -> list[GoldPair]:

@@ -15,9 +15,8 @@ import re
 
 import msgspec
 
-from redraft_core.gold import GoldPair, GoldRevision
 from redraft_core.records import Span
-from redraft_training.corpora.gold import DATA, deal_folds
+from redraft_training.corpora.gold import DATA, GoldPair, GoldRevision, deal_folds
 
 _OPERATIONS = {"=": "nochange", "+": "add", "-": "delete", "~": "modify"}
 _EDIT = re.compile(r"\[([^\]>]*)>([^\]]*)\]")

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from redraft_core.gold import GoldPair
-from redraft_training.corpora.gold import DATA
+from redraft_training.corpora.gold import DATA, GoldPair
 
 LABELS = DATA / "purposes-model-labelled.csv"
 

@@ -1,1 +1,1 @@
-"""A school's own labels: out to a spreadsheet, and back into a bundle."""
+"""Adapting a bundle to a school's own labels."""

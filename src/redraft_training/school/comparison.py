@@ -9,17 +9,17 @@ import numpy as np
 
 from redraft_classifier.stage import Classifier
 from redraft_core.bundle import Bundle, Model
-from redraft_evaluation.markdown import markdown
-from redraft_evaluation.statistics import (
+from redraft_training.desirability.head import ViewReader
+from redraft_training.markdown import markdown
+from redraft_training.school.adaptation import Adaptation
+from redraft_training.school.corrections import CorrectedPair, Report, judged, with_purpose
+from redraft_training.statistics import (
     Estimate,
     bootstrap,
     difference,
     unweighted_f1,
     weighted_mean,
 )
-from redraft_training.head import Reader
-from redraft_training.school.adaptation import Adaptation
-from redraft_training.school.lessons import Lesson, Report, judged, with_purpose
 
 
 class Answer(NamedTuple):
@@ -40,10 +40,10 @@ class Figure(NamedTuple):
 def compare(base: Bundle, adaptation: Adaptation, folds: int, report: Report) -> list[Figure]:
     before: dict[str, list[Answer]] = defaultdict(list)
     after: dict[str, list[Answer]] = defaultdict(list)
-    dealt = _deal(adaptation.lessons, folds, adaptation.schedule.seed)
+    dealt = _deal(adaptation.pairs, folds, adaptation.schedule.seed)
     for number, students in enumerate(dealt, 1):
         report(f"Testing on fold {number} of {len(dealt)}")
-        unseen = [lesson for lesson in adaptation.lessons if lesson.student in students]
+        unseen = [pair for pair in adaptation.pairs if pair.student in students]
         adapted = adaptation.without(students).apply(base)
         for model, answers in ((base, before), (adapted, after)):
             for answer in _answers(model, unseen):
@@ -57,31 +57,29 @@ def compare(base: Bundle, adaptation: Adaptation, folds: int, report: Report) ->
     ]
 
 
-def _deal(lessons: Sequence[Lesson], folds: int, seed: int) -> list[set[str]]:
+def _deal(pairs: Sequence[CorrectedPair], folds: int, seed: int) -> list[set[str]]:
     """Students with each kind of label are dealt in a row, so that every fold can train on it."""
-    students = sorted({lesson.student for lesson in lessons})
+    students = sorted({pair.student for pair in pairs})
     random.Random(seed).shuffle(students)
-    with_judgements = set(judged("", lessons).writers)
-    with_purposes = {row.student for row in with_purpose(lessons)}
+    with_judgements = set(judged("", pairs).writers)
+    with_purposes = {row.student for row in with_purpose(pairs)}
     students.sort(key=lambda name: (name in with_judgements) - (name in with_purposes))
     return [set(students[fold::folds]) for fold in range(min(folds, len(students)))]
 
 
-def _answers(model: Model, lessons: Sequence[Lesson]) -> Iterator[Answer]:
-    reader = Reader(model)
+def _answers(model: Model, pairs: Sequence[CorrectedPair]) -> Iterator[Answer]:
+    reader = ViewReader(model)
     classifier = Classifier(model, reader.encoder)
-    for lesson, result in zip(lessons, classifier([each.item for each in lessons]), strict=True):
+    for pair, result in zip(pairs, classifier([each.item for each in pairs]), strict=True):
         purposes = [revision.purpose for revision in result.revisions if revision.purpose]
-        for row, subject, purpose in zip(
-            lesson.corrections, lesson.subjects, purposes, strict=True
-        ):
+        for row, subject, purpose in zip(pair.corrections, pair.subjects, purposes, strict=True):
             if row and row.purpose:
-                yield Answer("purpose", lesson.student, row.purpose, purpose)
+                yield Answer("purpose", pair.student, row.purpose, purpose)
             if row and row.desirable is not None:
                 # With no desirability model, every revision passes for desirable.
                 judge = classifier.judge
                 odds = judge.log_odds(subject, reader.pooled([subject])[0]) if judge else 0
-                yield Answer("desirability", lesson.student, row.desirable, odds >= 0)
+                yield Answer("desirability", pair.student, row.desirable, odds >= 0)
 
 
 def _figures(before: Sequence[Answer], after: Sequence[Answer]) -> Iterator[Figure]:

@@ -12,19 +12,19 @@ from redraft_classifier.changes import Changes, changed_units
 from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.join import Join, Opinions
 from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE, Classifier
-from redraft_classifier.train import Example, Schedule, train_encoder
-from redraft_classifier.train_join import fit_join
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model
 from redraft_core.purposes import Purpose
-from redraft_training.school.lessons import Lesson
+from redraft_training.purposes.encoder import Example, Schedule, train_encoder
+from redraft_training.purposes.join import fit_join
+from redraft_training.school.corrections import CorrectedPair
 
 SCHEDULE = Schedule(epochs=4, rate=1e-4, batch=16)
 
 
 class PurposeTuner:
     def __init__(
-        self, base: Model, auxiliary: Sequence[Sequence[Lesson]], schedule: Schedule
+        self, base: Model, auxiliary: Sequence[Sequence[CorrectedPair]], schedule: Schedule
     ) -> None:
         graph = base.read(ENCODER_FILE)
         self.start = dequantise(graph)
@@ -32,43 +32,43 @@ class PurposeTuner:
         self.auxiliary = auxiliary
         self.schedule = schedule
 
-    def __call__(self, lessons: Sequence[Lesson]) -> dict[str, bytes]:
+    def __call__(self, pairs: Sequence[CorrectedPair]) -> dict[str, bytes]:
         """The files that change. The join meets each half of the students as new to the encoder."""
-        lessons = [lesson for lesson in lessons if any(_gold(lesson))]
-        students = sorted({lesson.student for lesson in lessons})
+        pairs = [pair for pair in pairs if any(_gold(pair))]
+        students = sorted({pair.student for pair in pairs})
         ordered, logits = [], []
         for half in ({*students[::2]}, {*students[1::2]}):
-            unseen = [lesson for lesson in lessons if lesson.student in half]
-            graph = self._tune([lesson for lesson in lessons if lesson.student not in half])
+            unseen = [pair for pair in pairs if pair.student in half]
+            graph = self._tune([pair for pair in pairs if pair.student not in half])
             self.classifier.encoder = CpuEncoder(graph)
-            logits.append(self.classifier.encode([lesson.item for lesson in unseen]).logits)
+            logits.append(self.classifier.encode([pair.item for pair in unseen]).logits)
             ordered += unseen
-        items = [lesson.item for lesson in ordered]
+        items = [pair.item for pair in ordered]
         changes, argument = Changes(items), self.classifier.argument
         heard = self.classifier.opinions(changes, np.concatenate(logits))
-        gold = [purposes for lesson in ordered for purposes in _gold(lesson)]
+        gold = [purposes for pair in ordered for purposes in _gold(pair)]
         refitted: dict[str, object] = {JOIN_FILE: _fit_join(changes, heard, gold)}
         if argument:
             roles = argument.opinion(items, changes, argument(items))
             with_roles = _fit_join(changes, {"encoder": heard["encoder"], "roles": roles}, gold)
             refitted[SETTINGS_FILE] = replace(argument.settings, join=with_roles)
         encoded = {name: msgspec.json.encode(content) for name, content in refitted.items()}
-        return {ENCODER_FILE: self._tune(lessons), **encoded}
+        return {ENCODER_FILE: self._tune(pairs), **encoded}
 
-    def _tune(self, lessons: Sequence[Lesson]) -> bytes:
+    def _tune(self, pairs: Sequence[CorrectedPair]) -> bytes:
         """No other corpus gives more examples than the school, or the school would be drowned."""
-        examples = [*self._examples(lessons, 0)]
+        examples = [*self._examples(pairs, 0)]
         own, chance = len(examples), random.Random(self.schedule.seed)
         for source, corpus in enumerate(self.auxiliary, 1):
             others = [*self._examples(corpus, source)]
             examples += chance.sample(others, min(own, len(others)))
         return train_encoder(self.start, examples, self.schedule, self.classifier.tagger.mask)
 
-    def _examples(self, lessons: Sequence[Lesson], source: int) -> Iterator[Example]:
-        for lesson in lessons:
-            for unit, purposes in zip(changed_units(lesson.item), _gold(lesson), strict=True):
+    def _examples(self, pairs: Sequence[CorrectedPair], source: int) -> Iterator[Example]:
+        for pair in pairs:
+            for unit, purposes in zip(changed_units(pair.item), _gold(pair), strict=True):
                 if purposes:
-                    tagged = self.classifier.tagger.unit(lesson.item.pair, unit)
+                    tagged = self.classifier.tagger.unit(pair.item.pair, unit)
                     yield Example(tagged, purposes, source)
 
 
@@ -79,5 +79,5 @@ def _fit_join(changes: Changes, heard: Opinions, gold: list[list[Purpose]]) -> J
     return fit_join(changes.where(labelled), opinions, [*filter(None, gold)])
 
 
-def _gold(lesson: Lesson) -> list[list[Purpose]]:
-    return [[row.purpose] if row and row.purpose else [] for row in lesson.corrections]
+def _gold(pair: CorrectedPair) -> list[list[Purpose]]:
+    return [[row.purpose] if row and row.purpose else [] for row in pair.corrections]

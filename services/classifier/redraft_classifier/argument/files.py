@@ -27,7 +27,7 @@ class Decoding(msgspec.Struct, frozen=True):
     least_thesis: float = 0.08
 
 
-class Settings(msgspec.Struct, forbid_unknown_fields=True):
+class RoleSettings(msgspec.Struct, forbid_unknown_fields=True):
     # How drafts become the network's input, and its output the heads'.
     architecture: Literal["conv-bilstm.v1"]
     decoding: Decoding

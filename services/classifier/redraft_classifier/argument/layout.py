@@ -18,7 +18,7 @@ FEATURES = 42
 _MOST_COMPARED = 160
 
 
-class Draft(NamedTuple):
+class DraftInput(NamedTuple):
     # An entry for each word piece: itself, and how it recurs in the draft.
     ids: Indices
     tags: Indices
@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     features: NDArray[np.float32]
 
 
-class Batch(NamedTuple):
+class DraftBatch(NamedTuple):
     """Drafts of equally many sentences, so that none is padded."""
 
     ids: Indices
@@ -42,11 +42,11 @@ class Batch(NamedTuple):
     features: NDArray[np.float32]
 
 
-def batch_of(drafts: Sequence[Draft]) -> Batch:
+def batch_of(drafts: Sequence[DraftInput]) -> DraftBatch:
     ids, tags, lengths, features = map(np.concatenate, zip(*drafts, strict=True))
     starts, places = lengths.cumsum() - lengths, np.arange(lengths.max())
     before = np.arange(len(ids)) - starts.repeat(lengths)
-    return Batch(
+    return DraftBatch(
         ids,
         tags,
         before,
@@ -73,7 +73,7 @@ class Layout:
     def pieces(self, sentence: str) -> list[int]:
         return self.tagger.pieces(sentence)[:LONGEST_SENTENCE] or [self.tagger.mask]
 
-    def draft(self, sentences: Sequence[list[int]], paragraphs: Sequence[int]) -> Draft:
+    def draft(self, sentences: Sequence[list[int]], paragraphs: Sequence[int]) -> DraftInput:
         """`sentences` holds each one's pieces, and `paragraphs` the number of its paragraph."""
         lengths = np.array([len(pieces) for pieces in sentences])
         ids = np.fromiter(chain.from_iterable(sentences), np.int64, lengths.sum())
@@ -85,7 +85,7 @@ class Layout:
             for own, part in zip(np.split(ids, cuts), parts, strict=True)
         ]
         tags, overlaps = map(np.concatenate, zip(*compared, strict=True))
-        return Draft(ids, tags, lengths, np.hstack([_places(lengths, numbers), overlaps]))
+        return DraftInput(ids, tags, lengths, np.hstack([_places(lengths, numbers), overlaps]))
 
 
 def _columns(columns: list[np.ndarray]) -> NDArray[np.float32]:

@@ -9,8 +9,8 @@ from redraft_classifier.argument import files
 from redraft_classifier.argument.decoding import decode_roles
 from redraft_classifier.argument.layout import Layout
 from redraft_classifier.argument.purposes import purpose_inputs
-from redraft_classifier.argument.reading import Reader, Reading, Readings
-from redraft_classifier.argument.runners import Runner, open_runner
+from redraft_classifier.argument.reading import Reading, Readings, RoleReader
+from redraft_classifier.argument.runners import RoleRunner, open_runner
 from redraft_classifier.argument.thesis import Theses, find_theses
 from redraft_classifier.changes import Changes
 from redraft_classifier.tagging import Tagger
@@ -34,10 +34,10 @@ class Argument(NamedTuple):
 
 
 class ArgumentModel:
-    def __init__(self, bundle: Model, tagger: Tagger, runner: Runner | None = None) -> None:
-        self.settings = settings = read_json(bundle, files.SETTINGS_FILE, files.Settings)
+    def __init__(self, bundle: Model, tagger: Tagger, runner: RoleRunner | None = None) -> None:
+        self.settings = settings = read_json(bundle, files.SETTINGS_FILE, files.RoleSettings)
         self.decoding = settings.decoding
-        self.reader = Reader(
+        self.reader = RoleReader(
             Layout(tagger),
             runner or open_runner(bundle.read(files.GRAPH_FILE)),
             Net.decode(bundle.read(files.SUPPORT_FILE)),

@@ -92,7 +92,7 @@ class RoleNetwork(nn.Module):
         real: Tensor,
         features: Tensor,
     ) -> tuple[Tensor, ...]:
-        """From a `Batch` to logits and sentence vectors; in training, also two earlier tries."""
+        """A `DraftBatch` to logits and sentence vectors; in training, also two earlier tries."""
         pieces = self.words(ids) + self.tags(tags) + self.positions(before)
         for convolution in self.convolutions:
             pieces = convolution(pieces, before, after)

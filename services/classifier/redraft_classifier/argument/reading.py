@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft_classifier.argument.layout import Draft, Layout
-from redraft_classifier.argument.runners import Read, Runner
+from redraft_classifier.argument.layout import DraftInput, Layout
+from redraft_classifier.argument.runners import DraftOutput, RoleRunner
 from redraft_core.handoff import Labelled, Sentence
 from redraft_core.net import Floats, Net, log_softmax, sigmoid
 from redraft_core.records import Span
@@ -40,13 +40,15 @@ def body_of(sentences: Sequence[Sentence]) -> list[int]:
     return [k for k, sentence in enumerate(sentences) if sentence.part == "body"]
 
 
-def support_inputs(read: Read) -> Floats:
+def support_inputs(read: DraftOutput) -> Floats:
     evidence, reasoning = read.logits[:, _SUPPORT].T
     return np.c_[evidence - reasoning, read.pooled]
 
 
-class Reader:
-    def __init__(self, layout: Layout, runner: Runner, support: Net, temperature: float) -> None:
+class RoleReader:
+    def __init__(
+        self, layout: Layout, runner: RoleRunner, support: Net, temperature: float
+    ) -> None:
         self.layout, self.runner = layout, runner
         self.support, self.temperature = support, temperature
 
@@ -61,7 +63,7 @@ class Reader:
         return [*map(self._reading, texts, sentences, drafts, self.runner(drafts))]
 
     def _reading(
-        self, text: str, sentences: Sequence[Sentence], draft: Draft, read: Read
+        self, text: str, sentences: Sequence[Sentence], draft: DraftInput, read: DraftOutput
     ) -> Reading:
         found = np.exp(log_softmax(read.logits.astype(float) / self.temperature))
         evidence = sigmoid(self.support(support_inputs(read)))
@@ -79,7 +81,7 @@ class Reader:
 
 def lay_out(
     layout: Layout, texts: Sequence[str], sentences: Sequence[Sequence[Sentence]]
-) -> list[Draft]:
+) -> list[DraftInput]:
     # Most sentences stand in both drafts.
     pieces = cache(layout.pieces)
     bodies = [[each[k] for k in body_of(each)] for each in sentences]

@@ -4,25 +4,25 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from redraft_classifier.argument.layout import Batch, Draft, batch_of
+from redraft_classifier.argument.layout import DraftBatch, DraftInput, batch_of
 from redraft_classifier.devices import GpuBatches, chosen_gpu, onnx_runtime_has_cuda, torch_device
 from redraft_core.extras import needs_extra
 from redraft_core.net import Floats
 from redraft_core.onnx_session import open_session
 
 
-class Read(NamedTuple):
+class DraftOutput(NamedTuple):
     """One draft, with a row for each sentence."""
 
     logits: Floats
     pooled: Floats
 
 
-Run = Callable[[Batch], Sequence[Floats]]
-Runner = Callable[[Sequence[Draft]], list[Read]]
+RunRoles = Callable[[DraftBatch], Sequence[Floats]]
+RoleRunner = Callable[[Sequence[DraftInput]], list[DraftOutput]]
 
 
-def open_runner(graph: bytes, device: str | None = None) -> Runner:
+def open_runner(graph: bytes, device: str | None = None) -> RoleRunner:
     gpu = chosen_gpu(device)
     if gpu is None:
         return one_by_one(through_onnx(graph, None))
@@ -31,19 +31,19 @@ def open_runner(graph: bytes, device: str | None = None) -> Runner:
     return in_batches(through_torch(graph, torch_device(gpu)))
 
 
-def one_by_one(run: Run) -> Runner:
+def one_by_one(run: RunRoles) -> RoleRunner:
     """So that no other essay can change a rounding."""
     return lambda drafts: [read for draft in drafts for read in _read(run, [draft])]
 
 
-def in_batches(run: Run, size: int = 256) -> Runner:
-    def read_alike(drafts: Sequence[Draft]) -> list[Read]:
+def in_batches(run: RunRoles, size: int = 256) -> RoleRunner:
+    def read_alike(drafts: Sequence[DraftInput]) -> list[DraftOutput]:
         alike = groupby(drafts, lambda draft: len(draft.lengths))
         return [read for _, group in alike for read in _read(run, [*group])]
 
     batches = GpuBatches(read_alike, size)
 
-    def read_all(drafts: Sequence[Draft]) -> list[Read]:
+    def read_all(drafts: Sequence[DraftInput]) -> list[DraftOutput]:
         order = sorted(range(len(drafts)), key=lambda k: len(drafts[k].lengths))
         reads = (read for batch in batches([[drafts[k] for k in order]]) for read in batch)
         by_place = dict(zip(order, reads, strict=True))
@@ -52,16 +52,16 @@ def in_batches(run: Run, size: int = 256) -> Runner:
     return read_all
 
 
-def _read(run: Run, drafts: Sequence[Draft]) -> list[Read]:
-    return [Read(*rows) for rows in zip(*run(batch_of(drafts)), strict=True)]
+def _read(run: RunRoles, drafts: Sequence[DraftInput]) -> list[DraftOutput]:
+    return [DraftOutput(*rows) for rows in zip(*run(batch_of(drafts)), strict=True)]
 
 
-def through_onnx(graph: bytes, gpu: int | None) -> Run:
+def through_onnx(graph: bytes, gpu: int | None) -> RunRoles:
     session = open_session(graph, gpu)
     return lambda batch: session.run(None, batch._asdict())
 
 
-def through_torch(graph: bytes, device: str) -> Run:
+def through_torch(graph: bytes, device: str) -> RunRoles:
     import torch
 
     from redraft_classifier.argument.network import RoleNetwork
@@ -73,7 +73,7 @@ def through_torch(graph: bytes, device: str) -> Run:
     network = RoleNetwork.of({c.name: onnx.numpy_helper.to_array(c) for c in constants}).to(device)
 
     @torch.inference_mode()
-    def run(batch: Batch) -> list[Floats]:
+    def run(batch: DraftBatch) -> list[Floats]:
         outputs = network(*(torch.from_numpy(array).to(device) for array in batch))
         return [output.cpu().numpy() for output in outputs]
 

@@ -6,7 +6,7 @@ import numpy as np
 from redraft_classifier.desirability.linear import Linear
 from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.topic import TopicTest
-from redraft_classifier.desirability.word_table import Place, WordTable
+from redraft_classifier.desirability.word_table import TablePlace, WordTable
 from redraft_classifier.tagging import Tagger
 from redraft_core.net import Floats
 
@@ -18,7 +18,7 @@ VIEWS = ("pooled vector", "mean word vector", "largest word values")
 class HeadFile(msgspec.Struct):
     # The SHA-256 of the only encoder that the rest holds for.
     encoder: str
-    table: Place
+    table: TablePlace
     linear: Linear
     # Whether it learnt from enough edited sentences to have an opinion of one.
     judges_edits: bool

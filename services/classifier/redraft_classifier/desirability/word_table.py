@@ -9,7 +9,7 @@ from redraft_core.net import Floats
 _TENSOR = "words.weight"
 
 
-class Place(msgspec.Struct):
+class TablePlace(msgspec.Struct):
     """Where the table lies in one graph. Found at training, so that serving needs no `onnx`."""
 
     rows_at: int
@@ -18,7 +18,7 @@ class Place(msgspec.Struct):
     width: int
 
     @classmethod
-    def find(cls, graph: bytes) -> "Place":
+    def find(cls, graph: bytes) -> "TablePlace":
         import onnx
 
         tensors = {tensor.name: tensor for tensor in onnx.load_from_string(graph).graph.initializer}
@@ -27,7 +27,7 @@ class Place(msgspec.Struct):
 
 
 class WordTable:
-    def __init__(self, graph: bytes, place: Place) -> None:
+    def __init__(self, graph: bytes, place: TablePlace) -> None:
         rows = np.frombuffer(graph, np.int8, place.words * place.width, place.rows_at)
         # Copies, so that the rest of the graph can be freed.
         self.rows = rows.reshape(place.words, place.width).copy()

@@ -1,0 +1,1 @@
+"""`redraft evaluate` and `redraft benchmark`."""

@@ -1,0 +1,1 @@
+"""Training the classifier's roles: the network and its two heads."""

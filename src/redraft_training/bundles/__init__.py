@@ -1,0 +1,1 @@
+"""Putting trained files together as a bundle."""

@@ -1,0 +1,1 @@
+"""`redraft train` and `redraft model`."""

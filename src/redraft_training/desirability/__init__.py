@@ -1,0 +1,1 @@
+"""Training the classifier's judges of desirability."""

@@ -1,0 +1,1 @@
+"""Training the labeler: its lexicon, its CRF and its seed LSTM."""

@@ -1,0 +1,152 @@
+"""Fine-tuning the encoder."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from redraft_classifier.graph import write_graph
+from redraft_classifier.network import EncoderNetwork
+from redraft_classifier.packing import pack
+from redraft_classifier.tagging import Tagged
+from redraft_classifier.weights import EncoderWeights
+from redraft_core.net import Floats
+from redraft_core.purposes import PURPOSES, Purpose
+
+# Of an example's weight, what goes to a second labeller's purpose where it has one.
+_SECOND_SHARE = 0.4
+
+
+class Example(NamedTuple):
+    """Any of `purposes` is right. `source` numbers the corpus, for each labeller has a bias."""
+
+    tagged: Tagged
+    purposes: Sequence[Purpose]
+    source: int = 0
+    weight: float = 1.0
+    second_purpose: Purpose | None = None
+
+
+class Schedule(NamedTuple):
+    epochs: int = 3
+    rate: float = 1.5e-4
+    batch: int = 32
+    # The share of word pieces hidden at each step, so that no topic word can be leant on.
+    hidden: float = 0.1
+    seed: int = 0
+
+
+def train_encoder(
+    start: EncoderWeights, examples: Sequence[Example], schedule: Schedule, mask_id: int
+) -> bytes:
+    """The fine-tuned encoder, as a bundle stores it."""
+    return write_graph(fine_tune(start, examples, schedule, mask_id), "int8")
+
+
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def fine_tune(
+    start: EncoderWeights, examples: Sequence[Example], schedule: Schedule, mask_id: int
+) -> EncoderWeights:
+    torch.manual_seed(schedule.seed)
+    dice, device = np.random.default_rng(schedule.seed), training_device()
+    network = EncoderNetwork.of(start).to(device).train()
+    # Words that training never meets must stay comparable with those that it does.
+    network.words.requires_grad_(False)
+    # A row for each corpus, and a last one for the second labeller.
+    biases = nn.Parameter(
+        torch.zeros(2 + max(e.source for e in examples), len(PURPOSES), device=device)
+    )
+    fresh = [*network.purposes.parameters(), *network.tags.parameters(), biases]
+    rest = [p for p in network.parameters() if p.requires_grad and not any(p is q for q in fresh)]
+    optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], fused=True)
+    batches = _batches(examples, schedule)
+    for step, batch in enumerate(batches):
+        progress = (step + 1) / (len(batches) + 1)
+        for group, boost in zip(optimizer.param_groups, (1, 8), strict=True):
+            group["lr"] = boost * schedule.rate * min(progress / 0.1, (1 - progress) / 0.9)
+        packed = pack([example.tagged for example in batch])
+        packed.ids[(dice.random(len(packed.ids)) < schedule.hidden) & (packed.positions > 0)] = (
+            mask_id
+        )
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+            pooled, _ = network(packed)
+        logits = network.purposes(functional.dropout(pooled.float(), 0.1))
+        _loss(logits, biases, batch).backward()
+        nn.utils.clip_grad_norm_(rest, 1.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+    sample = [example.tagged for batch in batches[-12:] for example in batch]
+    return network.weights()._replace(damping=measure_damping(network, sample))
+
+
+def _loss(logits: Tensor, biases: Tensor, batch: Sequence[Example]) -> Tensor:
+    """The first corpus has no bias, so the network itself learns to label as that one does."""
+    tensor = partial(torch.tensor, device=logits.device)
+
+    def surprise(bias: Tensor, right: Sequence[Sequence[Purpose]]) -> Tensor:
+        wrong = tensor([[purpose not in purposes for purpose in PURPOSES] for purposes in right])
+        return -(logits + bias).log_softmax(1).masked_fill(wrong, -torch.inf).logsumexp(1)
+
+    sources = tensor([example.source for example in batch])
+    first = surprise(biases[sources] * (sources > 0)[:, None], [e.purposes for e in batch])
+    second = surprise(
+        biases[-1], [[e.second_purpose] if e.second_purpose else PURPOSES for e in batch]
+    )
+    shares = _SECOND_SHARE * tensor([example.second_purpose is not None for example in batch])
+    return (torch.lerp(first, second, shares) * tensor([e.weight for e in batch])).mean()
+
+
+@torch.inference_mode()
+def measure_damping(network: EncoderNetwork, sample: Sequence[Tagged]) -> dict[str, np.ndarray]:
+    """Evens out the channels of each layer's input, short of making its weights too uneven."""
+    peaks: dict[str, Tensor] = {}
+
+    def watch(name: str, _layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        peaks[name] = inputs[0].abs().amax(0)
+
+    hooks = [
+        layer.register_forward_pre_hook(partial(watch, name))
+        for name, layer in network.named_modules()
+        if name.endswith((".query_key_value", ".intermediate", ".output"))
+    ]
+    network(pack(sample))
+    for hook in hooks:
+        hook.remove()
+    return {
+        name: (peak / peak.median()).clamp(min=1).pow(-0.75).cpu().numpy()
+        for name, peak in peaks.items()
+    }
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _batches(examples: Sequence[Example], schedule: Schedule) -> list[list[Example]]:
+    """Shuffled, but of like length within a batch."""
+    dice, batches = random.Random(schedule.seed), []
+    for _ in range(schedule.epochs):
+        ordered = sorted(examples, key=lambda e: len(e.tagged.ids) * dice.uniform(0.6, 1.4))
+        epoch = [ordered[k : k + schedule.batch] for k in range(0, len(ordered), schedule.batch)]
+        dice.shuffle(epoch)
+        batches += epoch
+    return batches
+
+
+@torch.inference_mode()
+def predict(weights: EncoderWeights, sequences: Sequence[Tagged]) -> tuple[Floats, Floats]:
+    """Pooled vectors and logits, in fp32."""
+    network = EncoderNetwork.of(weights).to(training_device())
+    outputs = [network(pack(sequences[k : k + 32])) for k in range(0, len(sequences), 32)]
+    pooled, logits = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
+    return pooled, logits
