@@ -19,7 +19,7 @@ import tenacity
 
 from redraft.record import Record
 from redraft_core.errors import InputError, RedraftError, SetupError
-from redraft_core.records import Failure, Outcome, Pair
+from redraft_core.records import Failure, Outcome, Pair, Review
 
 Progress = Callable[[int], object]
 
@@ -89,7 +89,7 @@ class Client:
         self._http.close()
 
     def analyze(self, old: str, new: str, **fields: Any) -> Record:
-        """One result, at once. `fields` may give `id`, `student_id` and `metadata`."""
+        """One result, at once. `fields` may give `id`, `student_id`, `metadata`, `comments`."""
         return Record(self._call("POST", "analyze", {"old": old, "new": new, **fields}))
 
     def submit(
@@ -145,6 +145,22 @@ class Client:
             if read < total:
                 _pause(since=last_news)
 
+    def review(self, batch_id: str, position: int) -> dict[str, Any]:
+        """The teacher's `review` of one result, empty if she has made none, and its `version`."""
+        return self._versioned(self._send("GET", _path("batches", batch_id, "reviews", position)))
+
+    def set_review(
+        self,
+        batch_id: str,
+        position: int,
+        review: Review | Mapping[str, Any],
+        version: str | None = None,
+    ) -> dict[str, Any]:
+        """`version` is that of the review to replace, if there is one, or `*` for any."""
+        path = _path("batches", batch_id, "reviews", position)
+        headers = {"if-match": version if version == "*" else f'"{version}"'} if version else {}
+        return self._versioned(self._send("PUT", path, content=_json(review), headers=headers))
+
     def rename(self, batch_id: str, title: str) -> dict[str, Any]:
         """Sets `metadata.title`, the name of the batch's report."""
         return self._call("PATCH", _path("batches", batch_id), {"title": title})
@@ -160,8 +176,7 @@ class Client:
         return self._call("DELETE", _path("batches", batch_id, "pairs", pair_id))["erased"]
 
     def erase_position(self, batch_id: str, position: int) -> int:
-        path = _path("batches", batch_id, "positions", str(position))
-        return self._call("DELETE", path)["erased"]
+        return self._call("DELETE", _path("batches", batch_id, "positions", position))["erased"]
 
     def erase_student(self, student_id: str) -> int:
         return self._call("DELETE", _path("students", student_id))["erased"]
@@ -218,9 +233,14 @@ class Client:
         in_flight.popleft()
 
     def _call(self, method: str, path: str, body: object = None, **options: Any) -> Any:
-        # The standard encoder escapes half a surrogate pair, so that only its pair fails.
-        content = None if body is None else json.dumps(body, default=msgspec.to_builtins)
-        reply = self._send(method, path, content=content, **options)
+        content = None if body is None else _json(body)
+        return self._decoded(self._send(method, path, content=content, **options))
+
+    def _versioned(self, reply: httpx2.Response) -> dict[str, Any]:
+        review = self._decoded(reply)
+        return {"review": review, "version": reply.headers["etag"].removeprefix("W/").strip('"')}
+
+    def _decoded(self, reply: httpx2.Response) -> Any:
         try:
             return msgspec.json.decode(reply.content)
         except msgspec.DecodeError:
@@ -280,9 +300,14 @@ def _transient(state: Any) -> _Transient:
     return state.outcome.exception()
 
 
-def _path(*segments: str) -> str:
+def _json(body: object) -> str:
+    # The standard encoder escapes half a surrogate pair, so that only its pair fails.
+    return json.dumps(body, default=msgspec.to_builtins)
+
+
+def _path(*segments: str | int) -> str:
     # Dots too, or an id of ".." would name the batch above it.
-    return "/".join(quote(segment, safe="").replace(".", "%2E") for segment in segments)
+    return "/".join(quote(str(segment), safe="").replace(".", "%2E") for segment in segments)
 
 
 def _pause(since: float) -> None:
@@ -295,7 +320,8 @@ def _stretches(items: Iterable[Pair | Failure]) -> Iterator[list[Pair | Failure]
     characters = 0
     for item in items:
         stretch.append(item)
-        characters += len(item.old) + len(item.new) if isinstance(item, Pair) else 0
+        if isinstance(item, Pair):
+            characters += len(item.old) + len(item.new) + sum(len(c.text) for c in item.comments)
         if len(stretch) == STREAM_BATCH_PAIRS or characters >= STREAM_BATCH_CHARACTERS:
             yield stretch
             stretch, characters = [], 0

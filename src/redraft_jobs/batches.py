@@ -14,6 +14,7 @@ from redraft_jobs.admission import check_metadata
 from redraft_jobs.errors import Conflict, NotFound
 from redraft_jobs.ledger import Ledger, sliced
 from redraft_jobs.outcomes import fail_chunk, lock_batch
+from redraft_jobs.stored_outcomes import OUTCOME, OUTCOME_BYTES, outcome_json
 from redraft_jobs.tables import batches, chunks, pairs
 
 DEFAULT_PAGE = 50
@@ -133,7 +134,7 @@ def read_results(
 
 def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[bytes]]:
     # A query a page: a slow reader holds no connection, and so blocks no erasure.
-    def read(wanted: sa.Select[Any, Any], span: Sequence[int]) -> Sequence[Any]:
+    def read(wanted: Any, span: Sequence[int]) -> Sequence[Any]:
         page = wanted.filter_by(batch_id=batch_id).order_by(pairs.c.position)
         with ledger.read() as db:
             rows = db.execute(page.where(pairs.c.position.between(span[0], span[-1]))).all()
@@ -141,13 +142,13 @@ def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[byt
             raise deleted_meanwhile()
         return rows
 
-    sizes = sa.select(pairs.c.position, sa.func.length(pairs.c.record))
-    records = sa.select(*pairs.c["state", "record"])
+    sizes = sa.select(pairs.c.position, OUTCOME_BYTES)
+    records = sa.select(pairs.c.state, *OUTCOME)
     for start in range(0, len(positions), _RESULTS_AT_ONCE):
         measured = read(sizes, positions[start : start + _RESULTS_AT_ONCE])
-        for some in sliced(measured, lambda row: row[1]):
+        for some in sliced(measured, lambda row: row.size):
             rows = read(records, [row.position for row in some])
-            ready = [row.record for row in takewhile(lambda row: row.state != "pending", rows)]
+            ready = [*map(outcome_json, takewhile(lambda row: row.state != "pending", rows))]
             yield ready
             if len(ready) < len(rows):
                 return

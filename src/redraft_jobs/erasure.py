@@ -18,7 +18,8 @@ from redraft_jobs.ledger import Ledger, digest, insert_new, sliced
 from redraft_jobs.names import forget_names
 from redraft_jobs.outcomes import count, lock_batch
 from redraft_jobs.recovery import restart_chunk
-from redraft_jobs.tables import FROM_NAME, WHOLE_BATCH, batches, chunks, erasures, pairs
+from redraft_jobs.stored_outcomes import OUTCOME_BYTES
+from redraft_jobs.tables import FROM_NAME, WHOLE_BATCH, batches, chunks, erasures, pairs, reviews
 
 _ERASED = Notice("erased", "This pair was erased on request.")
 
@@ -91,6 +92,7 @@ def purge(ledger: Ledger, batch_id: str) -> None:
     for positions in _slices(ledger, batch_id, sa.true()):
         with ledger.write() as db:
             lock_batch(db, batch_id)
+            db.execute(reviews.delete().where(_at(batch_id, positions, reviews)))
             db.execute(pairs.delete().where(_at(batch_id, positions)))
         ledger.give_way()
     with ledger.write() as db:
@@ -110,14 +112,14 @@ def erase_pairs(ledger: Ledger, batch_id: str, chosen: sa.ColumnElement[bool]) -
 
 
 def _slices(ledger: Ledger, batch_id: str, chosen: sa.ColumnElement[bool]) -> list[list[int]]:
-    sizes = sa.select(pairs.c.position, sa.func.length(pairs.c.record)).order_by(pairs.c.position)
+    sizes = sa.select(pairs.c.position, OUTCOME_BYTES).order_by(pairs.c.position)
     with ledger.read() as db:
         rows = db.execute(sizes.where(pairs.c.batch_id == batch_id, chosen)).all()
-    return [[row.position for row in some] for some in sliced(rows, lambda row: row[1])]
+    return [[row.position for row in some] for some in sliced(rows, lambda row: row.size)]
 
 
-def _at(batch_id: str, positions: Sequence[int]) -> sa.ColumnElement[bool]:
-    return (pairs.c.batch_id == batch_id) & pairs.c.position.in_(positions)
+def _at(batch_id: str, positions: Sequence[int], table: sa.Table = pairs) -> sa.ColumnElement[bool]:
+    return (table.c.batch_id == batch_id) & table.c.position.in_(positions)
 
 
 def _erase(db: sa.Connection, batch_id: str, positions: Sequence[int]) -> int:
@@ -128,6 +130,7 @@ def _erase(db: sa.Connection, batch_id: str, positions: Sequence[int]) -> int:
         return 0
     for row in rows:
         db.execute(pairs.update().where(_at(batch_id, [row.position])).values(_remains(row)))
+    db.execute(reviews.delete().where(_at(batch_id, positions, reviews)))
     forget_names(db, batch_id, positions)
     entries = [{"batch_id": batch_id, "position": row.position} for row in rows]
     db.execute(insert_new(db, erasures), entries)

@@ -15,6 +15,10 @@ class Conflict(RedraftError):
     """The call contradicts an earlier one, or comes too early."""
 
 
+class Outdated(RedraftError):
+    """The call would overwrite a change that its caller has not seen."""
+
+
 class TooLarge(RedraftError):
     """The call is past a stated limit."""
 

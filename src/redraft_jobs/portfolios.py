@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from redraft_jobs.batches import deleted_meanwhile
 from redraft_jobs.ledger import Ledger, sliced
+from redraft_jobs.stored_outcomes import OUTCOME, OUTCOME_BYTES, outcome_json
 from redraft_jobs.tables import pairs
 
 _PLACES = sa.select(*pairs.c["position", "student_digest", "state"])
@@ -28,7 +29,7 @@ def read_portfolios(
     """Every pair once. One that has no student is alone."""
     erased = set()
     students = defaultdict(list)
-    sized = _PLACES.add_columns(sa.func.length(pairs.c.record).label("size"))
+    sized = _PLACES.add_columns(OUTCOME_BYTES)
     for start in range(0, total, _PLACES_AT_ONCE):
         for row in _rows(ledger, batch_id, sized, range(start, total)[:_PLACES_AT_ONCE]):
             students[row.student_digest or row.position].append(row)
@@ -67,8 +68,8 @@ def _cut(own: Sequence[Any], most: int) -> list[Sequence[Any]]:
 
 
 def _records(ledger: Ledger, batch_id: str, positions: Sequence[int]) -> dict[int, bytes]:
-    wanted = sa.select(*pairs.c["position", "record"])
-    return {row.position: row.record for row in _rows(ledger, batch_id, wanted, positions)}
+    wanted = sa.select(pairs.c.position, *OUTCOME)
+    return {row.position: outcome_json(row) for row in _rows(ledger, batch_id, wanted, positions)}
 
 
 def _rows(ledger: Ledger, batch_id: str, wanted: Any, positions: Sequence[int]) -> Sequence[Any]:

@@ -73,6 +73,18 @@ class Settings(BaseSettings):
         description="A worker whose stage hangs this long in one call exits, which counts as a "
         "crash for the pairs that it held.",
     )
+    drain_seconds: float = Field(
+        default=120,
+        gt=0,
+        description="`redraft_workers_needed` asks for enough workers to finish the waiting pairs "
+        "in this time.",
+    )
+    scale_down_seconds: float = Field(
+        default=300,
+        ge=2,
+        description="`redraft_workers_needed` falls only once fewer workers have been enough for "
+        "this long.",
+    )
     tls_cert: FilePath | None = Field(
         default=None, description="PEM certificate chain for the gateway's REST and gRPC ports."
     )

@@ -80,6 +80,10 @@ api_keys = sa.Table(
     sa.Column("tenant", sa.Text, _owned_by("tenants.name"), nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("revoked_at", sa.Double),
+    # Null: the tenant's own.
+    sa.Column("teacher", sa.Text),
+    # Parted by spaces.
+    sa.Column("scopes", sa.Text, nullable=False, server_default="submit read erase"),
 )
 
 batches = sa.Table(
@@ -99,7 +103,18 @@ batches = sa.Table(
     sa.Column("metadata", sa.LargeBinary),
     # How long after its end it is erased. Null: never.
     sa.Column("keep_seconds", sa.Double),
+    # Null: the tenant's own.
+    sa.Column("teacher", sa.Text),
+    # The index holds a digest, since SQLite leaves stray copies of what an index held.
+    sa.Column("reference", sa.Text),
+    sa.Column("reference_digest", sa.Text),
+    # Of the call that submitted it.
+    sa.Column("request_id", sa.Text),
+    sa.Column("traceparent", sa.Text),
     sa.Index("batches_by_tenant", "tenant", "id"),
+    sa.Index("batches_by_teacher", "tenant", "teacher", "id"),
+    sa.Index("batches_by_reference", "tenant", "reference_digest", "id"),
+    sa.Index("batches_by_status", "tenant", "status", "id"),
     sa.Index("batches_by_end", "finished_at", "keep_seconds"),
     sa.Index("batches_by_idempotency", "tenant", "idempotency_digest", unique=True),
 )
@@ -118,6 +133,16 @@ pairs = sa.Table(
     # JSON: the pair while it is pending, then its outcome.
     sa.Column("record", sa.LargeBinary, nullable=False),
     sa.Index("pairs_by_student", "student_digest", "batch_id", "position"),
+)
+
+# A teacher's corrections of a pair's result, as JSON. One that corrects nothing has no row.
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    sa.Column("batch_id", sa.Text, _owned_by("batches.id"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    _padding(),
+    sa.Column("review", sa.LargeBinary, nullable=False),
 )
 
 # A batch's students' names by position, to search without reading its essays.
@@ -186,6 +211,30 @@ workers = sa.Table(
     # The share of the time since its last heartbeat that its stage ran.
     sa.Column("utilization", sa.Double, nullable=False),
     sa.Column("alive_until", sa.Double, nullable=False),
+    # The part of `utilization` that went to single requests.
+    sa.Column("request_utilization", sa.Double, nullable=False, server_default="0"),
+)
+
+# What each stage has done since the ledger began. It names no batch, so erasure leaves it alone.
+stage_totals = sa.Table(
+    "stage_totals",
+    metadata,
+    sa.Column("stage", sa.Text, primary_key=True),
+    sa.Column("pairs_done", sa.BigInteger, nullable=False, default=0),
+    sa.Column("pairs_failed", sa.BigInteger, nullable=False, default=0),
+    sa.Column("leases_lost", sa.BigInteger, nullable=False, default=0),
+    # Sums in which older chunks fade. Their ratio is a worker's seconds a pair.
+    sa.Column("recent_seconds", sa.Double, nullable=False, default=0),
+    sa.Column("recent_pairs", sa.Double, nullable=False, default=0),
+)
+
+# When a stage last needed so many workers.
+demand = sa.Table(
+    "demand",
+    metadata,
+    sa.Column("stage", sa.Text, primary_key=True),
+    sa.Column("workers", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("needed_at", sa.Double, nullable=False),
 )
 
 # Webhooks still to be sent.

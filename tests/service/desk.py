@@ -3,7 +3,7 @@
 import json
 
 from redraft_core.stage import STAGE_NAMES
-from redraft_jobs import batches, claims
+from redraft_jobs import batches, claims, erasure
 from redraft_jobs.recovery import recover
 from redraft_jobs.roster import Replica, Roster
 from redraft_jobs.settings import Settings
@@ -52,6 +52,12 @@ class Desk:
         with self.ledger.write() as db:
             db.execute(chunks.update().where(chunks.c.leased_until > 0).values(leased_until=1))
         recover(self.ledger, self.roster)
+
+    def cancel(self, batch_id):
+        batches.cancel_batch(self.ledger, "school", batch_id)
+
+    def erase_pair(self, batch_id, pair_id):
+        return erasure.erase_pair(self.ledger, "school", batch_id, pair_id)
 
     def batch(self, batch_id):
         return batches.get_batch(self.ledger, "school", batch_id)

@@ -109,7 +109,7 @@ def test_ids_that_were_made_from_names_erase_nobody_and_leave_with_their_pairs(u
 def test_the_command_migrates_once_and_says_what_never_expires(old_url):
     for _ in range(2):
         said = redraft(old_url, "ledger", "migrate").stdout
-        assert "revision 0002" in said and f"never expire: {len(IDS)}." in said
+        assert "revision 0003" in said and f"never expire: {len(IDS)}." in said
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

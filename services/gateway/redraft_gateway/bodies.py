@@ -9,14 +9,16 @@ import msgspec
 from msgspec import Raw, Struct
 
 from redraft_core.errors import InputError
-from redraft_core.limits import MAX_DRAFT_CHARACTERS
-from redraft_core.records import Pair
+from redraft_core.limits import MAX_COMMENT_CHARACTERS, MAX_DRAFT_CHARACTERS
+from redraft_core.records import Comment, Pair, Review
 from redraft_jobs.admission import MAX_METADATA_BYTES
 from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.submission import pair_limit, too_many_pairs
 
 # A character may take twelve bytes, as two \u escapes.
-MAX_PAIR_BYTES = 2 * 12 * MAX_DRAFT_CHARACTERS + MEBIBYTE
+MAX_PAIR_BYTES = 12 * (2 * MAX_DRAFT_CHARACTERS + MAX_COMMENT_CHARACTERS) + MEBIBYTE
+# Generous, so that comments past their limits fail their own pair only.
+_MAX_COMMENTS_BYTES = 2 * MEBIBYTE
 
 # msgspec rejects a whole document for half a surrogate pair, which an LMS makes by cutting an emoji
 # in two. These escapes are disguised, by bytes that UTF-8 never uses, until their field is read.
@@ -39,6 +41,14 @@ class _RawPair(Struct, forbid_unknown_fields=True):
     id: Raw = _NULL
     student_id: Raw = _NULL
     metadata: Raw = _NULL
+    comments: Raw = _NULL
+
+
+class _RawComment(Struct, forbid_unknown_fields=True):
+    text: Raw
+    start: int | None = None
+    end: int | None = None
+    author: Raw = _NULL
 
 
 class _CountedPair(_RawPair):
@@ -73,6 +83,11 @@ def parse_search(body: IO[bytes]) -> tuple[str, str | None]:
     return name, _field(raw.cursor, "cursor", b'"', "a string", optional=True)
 
 
+def parse_review(body: IO[bytes]) -> Review:
+    body.seek(0)
+    return _decode(body.read(), Review)
+
+
 def parse_pair(body: IO[bytes]) -> Pair:
     return _pair(_outline(body, _RawPair), "", default_id="pair")
 
@@ -104,13 +119,17 @@ def _outline(spool: IO[bytes], shape: type[T]) -> T:
         raise _invalid("The body is not UTF-8")
     for escape, disguise in _DISGUISES.items():
         body = body.replace(escape, disguise)
+    return _decode(body, shape)
+
+
+def _decode(content: Raw | bytes, shape: type[T], name: str = "The body") -> T:
     try:
-        return msgspec.json.decode(body, type=shape)
+        return msgspec.json.decode(content, type=shape)
     except (ValueError, msgspec.DecodeError) as error:
         # These messages give a position, a path or a field's name, never its text.
-        raise _invalid(f"The body is unusable: {str(error)[:300]}") from None
+        raise _invalid(f"{name} is unusable: {str(error)[:300]}") from None
     except RecursionError:
-        raise _invalid("The body is nested too deeply") from None
+        raise _invalid(f"{name} is nested too deeply") from None
 
 
 def _pair(raw: _RawPair, where: str, default_id: str | None = None) -> Pair:
@@ -124,7 +143,27 @@ def _pair(raw: _RawPair, where: str, default_id: str | None = None) -> Pair:
         new=text("new"),
         student_id=text("student_id", optional=True),
         metadata=parse_metadata(raw.metadata, where + "metadata"),
+        comments=_comments(raw.comments, where + "comments"),
     )
+
+
+def _comments(raw: Raw, field: str) -> list[Comment]:
+    def text(raw: Raw, name: str, optional: bool) -> str:
+        return _field(raw, field + name, b'"', "a string", optional) or ""
+
+    if raw == _NULL:
+        return []
+    if len(raw) > _MAX_COMMENTS_BYTES:
+        raise _invalid(f"{field} may have {MAX_COMMENT_CHARACTERS:,} characters")
+    return [
+        Comment(
+            text(each.text, f"[{at}].text", optional=False),
+            each.start,
+            each.end,
+            text(each.author, f"[{at}].author", optional=True),
+        )
+        for at, each in enumerate(_decode(raw, list[_RawComment], field))
+    ]
 
 
 def _field(raw: Raw | bytes, field: str, opener: bytes, kind: str, optional: bool) -> Any:

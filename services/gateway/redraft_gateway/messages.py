@@ -3,13 +3,15 @@
 from typing import Any
 
 import msgspec
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from redraft_core.errors import InputError
-from redraft_core.records import Failure, Pair
+from redraft_core.limits import MAX_COMMENTS
+from redraft_core.records import Comment, Failure, Pair, Review
 from redraft_gateway.bodies import parse_metadata
 from redraft_gateway.service import Contents, outcomes
+from redraft_jobs.reviews import check_review_size
 from redraft_proto.v1 import gateway_pb2, records_pb2
 
 
@@ -25,7 +27,19 @@ def decode(kind: Any, content: bytes) -> Any:
 def pair(message: records_pb2.Pair, where: str = "") -> Pair:
     _refuse_unknown_fields(message, where)
     student_id = message.student_id if message.HasField("student_id") else None
-    return Pair(message.id, message.old, message.new, student_id, _metadata(message, where))
+    metadata, comments = _metadata(message, where), _comments(message.comments, where + "comments")
+    return Pair(message.id, message.old, message.new, student_id, metadata, comments)
+
+
+def review(request: gateway_pb2.SetReviewRequest) -> Review:
+    # Or else a caller who forgot it would remove the review.
+    if not request.HasField("review"):
+        raise InputError("invalid_request", "review is required; an empty one removes it.")
+    check_review_size(request.review.ByteSize())
+    try:
+        return msgspec.convert(_plain(request.review, "review."), Review)
+    except msgspec.ValidationError as error:
+        raise InputError("invalid_request", f"review is unusable: {str(error)[:300]}.") from None
 
 
 def batch(request: gateway_pb2.SubmitBatchRequest) -> Contents:
@@ -51,6 +65,27 @@ def encode_outcomes(records: list[bytes]) -> list[bytes]:
         for outcome in outcomes(records)
     ]
     return [records_pb2.Outcome(**kind).SerializeToString() for kind in kinds]
+
+
+def _comments(listed: Any, field: str) -> list[Comment]:
+    # Two bytes make a comment. Generous, so that a few too many fail their own pair only.
+    if len(listed) > 16 * MAX_COMMENTS:
+        raise InputError("invalid_request", f"{field} may have {MAX_COMMENTS:,} entries.")
+    return [Comment(**_plain(each, f"{field}[{at}].")) for at, each in enumerate(listed)]
+
+
+def _plain(value: Any, where: str) -> Any:
+    """A message as the built-in values of its record. Optional fields that are unset stay out."""
+    if isinstance(value, int | str):
+        return value
+    if not isinstance(value, Message):
+        return [_plain(each, f"{where[:-1]}[{at}].") for at, each in enumerate(value)]
+    _refuse_unknown_fields(value, where)
+    return {
+        field.name: _plain(getattr(value, field.name), f"{where}{field.name}.")
+        for field in value.DESCRIPTOR.fields
+        if not field.has_presence or value.HasField(field.name)
+    }
 
 
 def _metadata(message: Any, where: str) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from fastapi import FastAPI
 
-from redraft_core.records import Failure, Pair, Result
+from redraft_core.records import Comment, Failure, Pair, Result, Review
 from redraft_gateway.problems import PROBLEM_JSON, Problem
 from redraft_jobs.batches import MAX_TITLE_CHARACTERS, Batch, BatchPage
 from redraft_jobs.names import MatchPage
@@ -23,6 +23,7 @@ class AnalyzeRequest(msgspec.Struct, forbid_unknown_fields=True):
     id: str | None = None
     student_id: str | None = None
     metadata: dict[str, Any] | None = None
+    comments: list[Comment] = []
 
 
 class BatchRequest(msgspec.Struct, forbid_unknown_fields=True):
@@ -63,7 +64,7 @@ class Event(msgspec.Struct):
 
 
 _SHAPES = (
-    *(AnalyzeRequest, BatchRequest, RenameRequest, SearchRequest),
+    *(AnalyzeRequest, BatchRequest, RenameRequest, Review, SearchRequest),
     *(Result, Failure, Batch, BatchPage, MatchPage, Erased, Event, Problem, Session),
 )
 
@@ -95,7 +96,8 @@ def complete_document(app: FastAPI) -> None:
     def document() -> dict[str, Any]:
         generated = generate()
         _, schemas = msgspec.json.schema_components(_SHAPES, ref_template=_REFERENCE)
-        schemas[Pair.__name__]["additionalProperties"] = False
+        for shape in (Pair, Comment):
+            schemas[shape.__name__]["additionalProperties"] = False
         generated["components"].setdefault("schemas", {}).update(schemas)
         delivery = {
             "summary": "A batch has ended. Signed as Standard Webhooks specifies.",

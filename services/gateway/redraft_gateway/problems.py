@@ -38,6 +38,7 @@ _STATUSES: dict[type[RedraftError], Status] = {
     errors.NotFound: Status(404, StatusCode.NOT_FOUND),
     errors.TooSlow: Status(408, StatusCode.DEADLINE_EXCEEDED),
     errors.Conflict: Status(409, StatusCode.FAILED_PRECONDITION),
+    errors.Outdated: Status(412, StatusCode.ABORTED),
     errors.TooLarge: Status(413, StatusCode.INVALID_ARGUMENT),
     InputError: Status(422, StatusCode.INVALID_ARGUMENT),
     errors.OverQuota: Status(429, StatusCode.RESOURCE_EXHAUSTED, {"Retry-After": "10"}),

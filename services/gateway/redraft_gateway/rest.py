@@ -7,7 +7,7 @@ import msgspec
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from redraft_core.records import Failure, Result
+from redraft_core.records import Failure, Result, Review
 from redraft_gateway import bodies
 from redraft_gateway.dependencies import Gateway, StreamingTenant, Tenant
 from redraft_gateway.openapi import (
@@ -26,8 +26,11 @@ from redraft_gateway.service import in_turns
 from redraft_gateway.spools import spooled_body
 from redraft_jobs.batches import DEFAULT_PAGE, MAX_PAGE, Batch, BatchPage
 from redraft_jobs.names import MatchPage
+from redraft_jobs.reviews import MAX_REVIEW_BYTES, VersionedReview
 
 _MAX_SHORT_BODY_BYTES = 8192
+
+Position = Annotated[int, Path(ge=0, lt=1 << 32, description="The pair's place, counted from 0.")]
 
 router = APIRouter(
     prefix="/v1", responses=refuses(401, 422, 429, 503), default_response_class=Response
@@ -120,6 +123,43 @@ async def get_results(
     return StreamingResponse(lines, media_type=JSON_LINES)
 
 
+def _tagged(stored: VersionedReview) -> Response:
+    headers = {"ETag": f'"{stored.version}"', "Cache-Control": "no-store"}
+    return _json(stored.review, headers=headers)
+
+
+@router.get("/batches/{batch_id}/reviews/{position}", responses=gives(Review) | refuses(404, 409))
+async def get_review(
+    service: Gateway, tenant: Tenant, batch_id: str, position: Position
+) -> Response:
+    """The teacher's corrections of one result, `{}` if there are none. `ETag` is their version."""
+    return _tagged(await service.review(tenant, batch_id, position))
+
+
+@router.put(
+    "/batches/{batch_id}/reviews/{position}",
+    openapi_extra=takes(Review),
+    responses=gives(Review) | refuses(404, 408, 409, 412, 413),
+)
+async def set_review(
+    request: Request,
+    service: Gateway,
+    tenant: Tenant,
+    batch_id: str,
+    position: Position,
+    if_match: Annotated[
+        str, Header(description="The `ETag` of the review to replace, if there is one, or `*`.")
+    ] = "",
+) -> Response:
+    """Stores a whole review beside the model's record. `{}` removes it."""
+    await service.batch(tenant, batch_id)
+    # A proxy that compresses replies marks their tags as weak.
+    seen = if_match.removeprefix("W/").strip('"')
+    async with spooled_body(request, tenant, MAX_REVIEW_BYTES) as body:
+        review = bodies.parse_review(body)
+    return _tagged(await service.set_review(tenant, batch_id, position, review, seen))
+
+
 @router.patch(
     "/batches/{batch_id}",
     openapi_extra=takes(RenameRequest),
@@ -154,12 +194,9 @@ async def erase_pair(service: Gateway, tenant: Tenant, batch_id: str, pair_id: s
 
 @router.delete("/batches/{batch_id}/positions/{position}", responses=gives(Erased) | refuses(404))
 async def erase_position(
-    service: Gateway,
-    tenant: Tenant,
-    batch_id: str,
-    position: Annotated[int, Path(ge=0, lt=1 << 32)],
+    service: Gateway, tenant: Tenant, batch_id: str, position: Position
 ) -> Response:
-    """Erases the one pair at this place, counted from 0, whoever else has its id."""
+    """Erases the one pair at this place, whoever else has its id."""
     return _json(Erased(await service.erase_position(tenant, batch_id, position)))
 
 

@@ -89,6 +89,20 @@ class _Call:
                     async with _unless_stalled():
                         await self._context.write(message)
 
+    async def GetReview(self) -> bytes:
+        request = await self._request(calls.PositionRef)
+        stored = await self._service.review(self.tenant, self.batch_id, request.position)
+        return messages.encode(calls.VersionedReview, stored)
+
+    async def SetReview(self) -> bytes:
+        request = await self._request(calls.SetReviewRequest)
+        await self._service.batch(self.tenant, self.batch_id)
+        review = await in_thread(messages.review, request)
+        stored = await self._service.set_review(
+            self.tenant, self.batch_id, request.position, review, request.version
+        )
+        return messages.encode(calls.VersionedReview, stored)
+
     async def RenameBatch(self) -> bytes:
         request = await self._request(calls.RenameRequest)
         batch = await self._service.rename(self.tenant, self.batch_id, request.title)

@@ -13,7 +13,7 @@ import msgspec
 import structlog
 
 from redraft_core.errors import InputError, RedraftError
-from redraft_core.records import Failure, Outcome, Pair, Result
+from redraft_core.records import Failure, Outcome, Pair, Result, Review
 from redraft_core.stage import STAGE_NAMES
 from redraft_gateway.readiness import Readiness
 from redraft_gateway.shares import Shares
@@ -21,13 +21,14 @@ from redraft_gateway.sign_in_links import SignInLinks
 from redraft_gateway.stages import StageClient
 from redraft_gateway.threads import in_thread, stop_if_abandoned
 from redraft_gateway.turns import Turns
-from redraft_jobs import batches, erasure, names, tenants
+from redraft_jobs import batches, erasure, names, reviews, tenants
 from redraft_jobs.admission import admit
 from redraft_jobs.batches import Batch, BatchPage
 from redraft_jobs.broker import open_broker
 from redraft_jobs.ledger import STATEMENT_SECONDS, Ledger
 from redraft_jobs.names import MatchPage
 from redraft_jobs.outages import SLOW, outage
+from redraft_jobs.reviews import VersionedReview
 from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.submission import CHUNK_PAIRS, submit_batch
 
@@ -128,6 +129,18 @@ class Service:
         """
         return await self._in_turn(
             self.shares.reads, tenant, batches.read_results, batch_id, offset, partial
+        )
+
+    async def review(self, tenant: str, batch_id: str, position: int) -> VersionedReview:
+        return await self._in_turn(
+            self.shares.reads, tenant, reviews.get_review, batch_id, position
+        )
+
+    async def set_review(
+        self, tenant: str, batch_id: str, position: int, review: Review, seen: str | None
+    ) -> VersionedReview:
+        return await self._in_turn(
+            self.shares.writes, tenant, reviews.set_review, batch_id, position, review, seen
         )
 
     async def rename(self, tenant: str, batch_id: str, title: str) -> Batch:

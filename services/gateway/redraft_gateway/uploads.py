@@ -26,6 +26,7 @@ _FILE = {"type": "string", "format": "binary"}
 _DRAFT = {"type": "array", "items": _FILE, "description": "One zip, or any number of documents."}
 _FIELDS = {
     **dict.fromkeys(draft_columns(MOST_DRAFTS), _DRAFT),
+    "comments": {**_DRAFT, "description": "Zips or documents with the teacher's comments."},
     "mapping": {**_FILE, "description": "A CSV or xlsx table of which file is whose."},
     "pairs": {**_FILE, "description": "In place of drafts: a .jsonl, .csv or .xlsx of pairs."},
 }

@@ -101,6 +101,26 @@ class PositionRef(_message.Message):
     position: int
     def __init__(self, batch_id: _Optional[str] = ..., position: _Optional[int] = ...) -> None: ...
 
+class VersionedReview(_message.Message):
+    __slots__ = ("review", "version")
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    review: _records_pb2.Review
+    version: str
+    def __init__(self, review: _Optional[_Union[_records_pb2.Review, _Mapping]] = ..., version: _Optional[str] = ...) -> None: ...
+
+class SetReviewRequest(_message.Message):
+    __slots__ = ("batch_id", "position", "review", "version")
+    BATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    batch_id: str
+    position: int
+    review: _records_pb2.Review
+    version: str
+    def __init__(self, batch_id: _Optional[str] = ..., position: _Optional[int] = ..., review: _Optional[_Union[_records_pb2.Review, _Mapping]] = ..., version: _Optional[str] = ...) -> None: ...
+
 class StudentRef(_message.Message):
     __slots__ = ("student_id",)
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]

@@ -62,6 +62,16 @@ class RedraftStub:
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.SerializeToString,
                 response_deserializer=redraft__proto_dot_v1_dot_records__pb2.Outcome.FromString,
                 _registered_method=True)
+        self.GetReview = channel.unary_unary(
+                '/redraft.v1.Redraft/GetReview',
+                request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.SerializeToString,
+                response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.FromString,
+                _registered_method=True)
+        self.SetReview = channel.unary_unary(
+                '/redraft.v1.Redraft/SetReview',
+                request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.SetReviewRequest.SerializeToString,
+                response_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.FromString,
+                _registered_method=True)
         self.RenameBatch = channel.unary_unary(
                 '/redraft.v1.Redraft/RenameBatch',
                 request_serializer=redraft__proto_dot_v1_dot_gateway__pb2.RenameRequest.SerializeToString,
@@ -133,6 +143,20 @@ class RedraftServicer:
 
     def StreamResults(self, request, context):
         """One outcome for each pair, in input order.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetReview(self, request, context):
+        """The teacher's corrections of one result, which are empty until she makes some.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetReview(self, request, context):
+        """Stores a whole review beside the model's record. ABORTED if another was saved meanwhile.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -210,6 +234,16 @@ def add_RedraftServicer_to_server(servicer, server):
                     servicer.StreamResults,
                     request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.FromString,
                     response_serializer=redraft__proto_dot_v1_dot_records__pb2.Outcome.SerializeToString,
+            ),
+            'GetReview': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReview,
+                    request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.FromString,
+                    response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.SerializeToString,
+            ),
+            'SetReview': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetReview,
+                    request_deserializer=redraft__proto_dot_v1_dot_gateway__pb2.SetReviewRequest.FromString,
+                    response_serializer=redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.SerializeToString,
             ),
             'RenameBatch': grpc.unary_unary_rpc_method_handler(
                     servicer.RenameBatch,
@@ -384,6 +418,60 @@ class Redraft:
             '/redraft.v1.Redraft/StreamResults',
             redraft__proto_dot_v1_dot_gateway__pb2.ResultsRequest.SerializeToString,
             redraft__proto_dot_v1_dot_records__pb2.Outcome.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/redraft.v1.Redraft/GetReview',
+            redraft__proto_dot_v1_dot_gateway__pb2.PositionRef.SerializeToString,
+            redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/redraft.v1.Redraft/SetReview',
+            redraft__proto_dot_v1_dot_gateway__pb2.SetReviewRequest.SerializeToString,
+            redraft__proto_dot_v1_dot_gateway__pb2.VersionedReview.FromString,
             options,
             channel_credentials,
             insecure,

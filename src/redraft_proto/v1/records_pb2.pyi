@@ -190,6 +190,52 @@ class CommentOutcome(_message.Message):
     revisions: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, text: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., author: _Optional[str] = ..., asks: _Optional[bool] = ..., subjects: _Optional[_Iterable[str]] = ..., passage: _Optional[str] = ..., response: _Optional[str] = ..., revisions: _Optional[_Iterable[int]] = ...) -> None: ...
 
+class CorrectedLabel(_message.Message):
+    __slots__ = ("revision", "purpose")
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    PURPOSE_FIELD_NUMBER: _ClassVar[int]
+    revision: int
+    purpose: str
+    def __init__(self, revision: _Optional[int] = ..., purpose: _Optional[str] = ...) -> None: ...
+
+class CorrectedThesis(_message.Message):
+    __slots__ = ("old", "new")
+    OLD_FIELD_NUMBER: _ClassVar[int]
+    NEW_FIELD_NUMBER: _ClassVar[int]
+    old: _containers.RepeatedScalarFieldContainer[int]
+    new: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, old: _Optional[_Iterable[int]] = ..., new: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class CorrectedRemark(_message.Message):
+    __slots__ = ("rule", "text")
+    RULE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    rule: str
+    text: str
+    def __init__(self, rule: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Tick(_message.Message):
+    __slots__ = ("comment", "responded")
+    COMMENT_FIELD_NUMBER: _ClassVar[int]
+    RESPONDED_FIELD_NUMBER: _ClassVar[int]
+    comment: int
+    responded: bool
+    def __init__(self, comment: _Optional[int] = ..., responded: _Optional[bool] = ...) -> None: ...
+
+class Review(_message.Message):
+    __slots__ = ("labels", "thesis", "remarks", "ticks", "note")
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    THESIS_FIELD_NUMBER: _ClassVar[int]
+    REMARKS_FIELD_NUMBER: _ClassVar[int]
+    TICKS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    labels: _containers.RepeatedCompositeFieldContainer[CorrectedLabel]
+    thesis: CorrectedThesis
+    remarks: _containers.RepeatedCompositeFieldContainer[CorrectedRemark]
+    ticks: _containers.RepeatedCompositeFieldContainer[Tick]
+    note: str
+    def __init__(self, labels: _Optional[_Iterable[_Union[CorrectedLabel, _Mapping]]] = ..., thesis: _Optional[_Union[CorrectedThesis, _Mapping]] = ..., remarks: _Optional[_Iterable[_Union[CorrectedRemark, _Mapping]]] = ..., ticks: _Optional[_Iterable[_Union[Tick, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+
 class Notice(_message.Message):
     __slots__ = ("code", "message")
     CODE_FIELD_NUMBER: _ClassVar[int]
@@ -199,7 +245,7 @@ class Notice(_message.Message):
     def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json", "thesis", "comments")
+    __slots__ = ("id", "model", "old", "new", "revisions", "summary", "warnings", "student_id", "metadata_json", "thesis", "comments", "review")
     ID_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     OLD_FIELD_NUMBER: _ClassVar[int]
@@ -211,6 +257,7 @@ class Result(_message.Message):
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
     THESIS_FIELD_NUMBER: _ClassVar[int]
     COMMENTS_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
     id: str
     model: str
     old: str
@@ -222,7 +269,8 @@ class Result(_message.Message):
     metadata_json: str
     thesis: Thesis
     comments: _containers.RepeatedCompositeFieldContainer[CommentOutcome]
-    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., thesis: _Optional[_Union[Thesis, _Mapping]] = ..., comments: _Optional[_Iterable[_Union[CommentOutcome, _Mapping]]] = ...) -> None: ...
+    review: Review
+    def __init__(self, id: _Optional[str] = ..., model: _Optional[str] = ..., old: _Optional[str] = ..., new: _Optional[str] = ..., revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., student_id: _Optional[str] = ..., metadata_json: _Optional[str] = ..., thesis: _Optional[_Union[Thesis, _Mapping]] = ..., comments: _Optional[_Iterable[_Union[CommentOutcome, _Mapping]]] = ..., review: _Optional[_Union[Review, _Mapping]] = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("id", "error", "student_id", "metadata_json")
