@@ -4,44 +4,68 @@ from redraft_classifier.comments.drafts import IndexedDrafts
 from redraft_classifier.comments.passages import Anchor, Fate
 from redraft_core.changes import gains_a_citation, growth
 from redraft_core.records import Response, Subject
+from redraft_core.words import stems, tokens, words
 
 _ASK_FOR_MORE: set[Subject] = {"evidence", "reasoning", "other_side", "detail"}
 _ASK_FOR_A_MEND: set[Subject] = {"conventions", "wording"}
 _CLAUSE_WORDS = 4
-# An anchor of so few words marks those words, and not the thought around them.
+# An anchor of so few words marks those words, and a comment of so few is a mark or a correction.
 _FEW_WORDS = 4
+# A new sentence that has this many of a comment's words takes it up, wherever it stands.
+_ECHOED_WORDS = 2
+
+Estimate = tuple[Response, list[int]]
 
 
 def follow_anchored(
     drafts: IndexedDrafts, text: str, subjects: list[Subject], anchor: Anchor, fate: Fate
-) -> tuple[Response, list[int]]:
+) -> Estimate:
     if fate.passage == "cut":
         return "removed", fate.revisions
-    wanted, is_touched = set(subjects), fate.passage != "unchanged"
+    wanted, said = set(subjects), words(tokens(text))
     own = sorted({drafts.old.owners[number] for number in anchor.sentences})
     beside = [*drafts.added_beside(own[0], -1), *drafts.added_beside(own[-1], 1)]
     near = sorted({*fate.revisions, *beside})
-    if "citation" in wanted and (
-        cited := [k for k in near if gains_a_citation(drafts.revisions[k])]
-    ):
-        return "revised", sorted({*fate.revisions, *cited})
+    if "citation" in wanted and any(gains_a_citation(drafts.revisions[k]) for k in near):
+        return "revised", near
     if "organization" in wanted and (beside or _was_rearranged(drafts, anchor, own)):
         return "revised", near
-    if "cutting" in wanted and fate.lost > fate.gained:
+    if ("cutting" in wanted and fate.lost > fate.gained) or _adopts(drafts, own, said):
         return "revised", fate.revisions
-    wants_more = bool(wanted & _ASK_FOR_MORE) or (
-        "?" in text and not wanted and fate.words > _FEW_WORDS
-    )
-    if wants_more and not wanted & _ASK_FOR_A_MEND:
-        grew = sum(max(growth(drafts.revisions[k]), 0) for k in near) >= _CLAUSE_WORDS
-        if grew or fate.gained >= _CLAUSE_WORDS:
-            return "revised", near
-        return "unsure" if fate.gained > 1 else "untouched", near
-    if is_touched:
+    if wanted & _ASK_FOR_A_MEND or (len(said) <= _FEW_WORDS and not wanted and "?" not in text):
+        return _mended(fate)
+    if not wanted & _ASK_FOR_MORE and fate.words <= _FEW_WORDS and fate.passage != "unchanged":
         return "revised", fate.revisions
-    is_local = bool(wanted & _ASK_FOR_A_MEND) or fate.words <= _FEW_WORDS
-    bearing = fate.revisions if is_local else near
-    return "unsure" if bearing else "untouched", bearing
+    return _developed(drafts, said, fate, near, bool(wanted & _ASK_FOR_MORE))
+
+
+def _adopts(drafts: IndexedDrafts, own: list[int], said: list[str]) -> bool:
+    """Whether the student wrote in words that the comment offers."""
+    new = drafts.result.new
+    edits = (edit for number in own for edit in drafts.revisions[number].edits)
+    written = words(tokens(" ".join(new[edit.new.start : edit.new.end] for edit in edits)))
+    offered = said if len(said) <= _FEW_WORDS else [word for word in said if stems([word])]
+    return not set(offered).isdisjoint(written)
+
+
+def _mended(fate: Fate) -> Estimate:
+    if fate.passage != "unchanged":
+        return "revised", fate.revisions
+    return "unsure" if fate.revisions else "untouched", fate.revisions
+
+
+def _developed(
+    drafts: IndexedDrafts, said: list[str], fate: Fate, near: list[int], wants_more: bool
+) -> Estimate:
+    """Polish does not answer a question about the thought."""
+    grown = sum(max(growth(drafts.revisions[number]), 0) for number in near)
+    rewritten = fate.gained if wants_more else max(fate.gained, fate.lost)
+    if max(grown, rewritten) >= _CLAUSE_WORDS:
+        return "revised", near
+    if echoes := drafts.added_with(set(stems(said)), _ECHOED_WORDS):
+        return "revised", sorted({*near, *echoes})
+    is_touched = rewritten > 1 or (fate.passage != "unchanged" and not wants_more)
+    return "unsure" if is_touched else "untouched", near
 
 
 def _was_rearranged(drafts: IndexedDrafts, anchor: Anchor, own: list[int]) -> bool:

@@ -1,10 +1,13 @@
 """A result's revisions, indexed by where they lie in each draft."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from redraft_core.handoff import Sentence
 from redraft_core.records import Quote, Result, Revision
+from redraft_core.words import stems, tokens, words
 
 
 class IndexedDrafts:
@@ -29,6 +32,20 @@ class IndexedDrafts:
             paragraph = self.new.paragraph(revision.new[0])
             run.append(other)
         return run
+
+    def added_with(self, wanted: set[str], least: int) -> list[int]:
+        """The new sentences that have at least so many of these stems."""
+        found = Counter(number for stem in wanted for number in self._added_by_stem.get(stem, ()))
+        return [number for number, count in found.items() if count >= least]
+
+    @cached_property
+    def _added_by_stem(self) -> dict[str, set[int]]:
+        index = defaultdict(set)
+        for number, revision in enumerate(self.revisions):
+            for quote in revision.new if revision.operation == "add" else ():
+                for stem in stems(words(tokens(quote.text))):
+                    index[stem].add(number)
+        return index
 
     def is_in_paragraph(self, revision: Revision, place: int) -> bool:
         """`place` is 0 for the body's first paragraph and -1 for its last."""

@@ -6,10 +6,10 @@ from redraft_classifier.comments.anchored import follow_anchored
 from redraft_classifier.comments.drafts import IndexedDrafts
 from redraft_classifier.comments.general import follow_general
 from redraft_classifier.comments.passages import anchor_of, fate_of
-from redraft_classifier.comments.requests import asks, clauses
+from redraft_classifier.comments.requests import offers_wording, requests_in
 from redraft_classifier.comments.subjects import subjects_of
 from redraft_core.handoff import Labelled
-from redraft_core.records import Comment, CommentOutcome, Result, Subject
+from redraft_core.records import Comment, CommentOutcome, Result
 
 
 def follow_comments(item: Labelled, result: Result) -> list[CommentOutcome]:
@@ -20,21 +20,20 @@ def follow_comments(item: Labelled, result: Result) -> list[CommentOutcome]:
 
     def follow(comment: Comment) -> CommentOutcome:
         text, start, end = comment.text, comment.start, comment.end
-        is_request, subjects, passage = asks(text), _subjects(text), None
+        requests = requests_in(text)
+        # What a request praises on its way is not what it asks about.
+        asks, subjects, passage = bool(requests), subjects_of(" ".join(requests) or text), None
         if start is None or end is None:
             response, revisions = general(*subjects)
         else:
             anchor = anchor_of(drafts, start, end)
             fate = fate_of(drafts, anchor)
+            first, last = (item.old[anchor.sentences[k]] for k in (0, -1))
+            asks |= offers_wording(text, result.old[first.start : last.end])
             passage = fate.passage
             response, revisions = follow_anchored(drafts, text, subjects, anchor, fate)
         return CommentOutcome(
-            text, start, end, comment.author, is_request, subjects, passage, response, revisions
+            text, start, end, comment.author, asks, subjects, passage, response, revisions
         )
 
     return [*map(follow, item.pair.comments)]
-
-
-def _subjects(comment: str) -> list[Subject]:
-    """What a request praises on its way is not what it asks about."""
-    return subjects_of(" ".join(filter(asks, clauses(comment))) or comment)

@@ -1,5 +1,6 @@
 """Whether a comment asks for something: a logistic regression over each of its clauses."""
 
+import math
 import re
 from collections import Counter
 from functools import cache
@@ -9,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from redraft_core.negation import spell_out
-from redraft_core.words import tokens
+from redraft_core.words import LETTER_OR_DIGIT, stems, tokens, words
 
 # No part of a bundle, so that every bundle has it.
 WEIGHTS_FILE = Path(__file__).with_name("requests.json")
@@ -22,16 +23,18 @@ _CLAUSE_END = re.compile(
 
 
 def clauses(comment: str) -> list[str]:
-    return [clause for clause in _CLAUSE_END.split(comment) if tokens(clause)]
+    """Bare marks, such as a smiley, count only where there is no word."""
+    found = [clause for clause in _CLAUSE_END.split(comment) if tokens(clause)]
+    return [clause for clause in found if LETTER_OR_DIGIT.search(clause)] or found
 
 
 def features(clause: str) -> dict[str, float]:
     marks = tokens(clause)
-    words = spell_out(marks)
-    pairs = (f"pair {a} {b}" for a, b in pairwise(["^", *words]))
-    counts = Counter([*(WORD + word for word in words), *pairs])
-    found = {name: count / len(words) ** 0.5 for name, count in counts.items()}
-    flags = ["bias", f"length {min(len(words).bit_length(), 4)}", *(FIRST + w for w in words[:1])]
+    said = spell_out(marks)
+    pairs = (f"pair {a} {b}" for a, b in pairwise(["^", *said]))
+    counts = Counter([*(WORD + word for word in said), *pairs])
+    found = {name: count / len(said) ** 0.5 for name, count in counts.items()}
+    flags = ["bias", f"length {min(len(said).bit_length(), 4)}", *(FIRST + w for w in said[:1])]
     flags += [f"ends {marks[-1]}"] if not marks[-1][0].isalnum() else []
     return found | dict.fromkeys(flags, 1.0)
 
@@ -40,9 +43,18 @@ def log_odds(weights: dict[str, float], clause: str) -> float:
     return sum(weights.get(name, 0) * value for name, value in features(clause).items())
 
 
-def asks(comment: str, weights: dict[str, float] | None = None) -> bool:
-    """Praise often comes first, so one clause that asks is enough."""
-    return any(log_odds(weights or _shipped(), clause) > 0 for clause in clauses(comment))
+def requests_in(comment: str, weights: dict[str, float] | None = None) -> list[str]:
+    """The clauses that ask. Each is one more chance of a mistake, so more must be surer."""
+    found = clauses(comment)
+    return [each for each in found if log_odds(weights or _shipped(), each) > math.log(len(found))]
+
+
+def offers_wording(comment: str, passage: str) -> bool:
+    """A correction says the passage again in nearly its own words."""
+    offered = set(stems(words(tokens(comment))))
+    return len(offered) > 1 and 3 * len(offered & set(stems(words(tokens(passage))))) >= 2 * len(
+        offered
+    )
 
 
 @cache
