@@ -8,21 +8,21 @@ import click
 
 from redraft_core.errors import RedraftError
 
-# Each is the function of that name in the module of that name.
-COMMANDS = (
-    "analyze",
-    "batch",
-    "serve",
-    "gateway",
-    "worker",
-    "keys",
-    "ledger",
-    "labels",
-    "train",
-    "evaluate",
-    "model",
-    "benchmark",
-)
+# Each command's package, in which it is the function of its name in the module of its name.
+COMMANDS = {
+    "analyze": "redraft.cli",
+    "batch": "redraft.cli",
+    "serve": "redraft.cli",
+    "gateway": "redraft.cli",
+    "worker": "redraft.cli",
+    "keys": "redraft.cli",
+    "ledger": "redraft.cli",
+    "labels": "redraft.cli",
+    "train": "redraft_training.commands",
+    "model": "redraft_training.commands",
+    "evaluate": "redraft_evaluation.commands",
+    "benchmark": "redraft_evaluation.commands",
+}
 
 
 class Unusable(click.ClickException):
@@ -36,7 +36,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return getattr(import_module(f"redraft.cli.{cmd_name}"), cmd_name)
+        return getattr(import_module(f"{COMMANDS[cmd_name]}.{cmd_name}"), cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

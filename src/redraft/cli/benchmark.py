@@ -1,3 +1,0 @@
-from redraft_evaluation.commands.benchmark import benchmark
-
-__all__ = ["benchmark"]

@@ -1,3 +1,0 @@
-from redraft_evaluation.commands.evaluate import evaluate
-
-__all__ = ["evaluate"]

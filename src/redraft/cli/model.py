@@ -1,3 +1,0 @@
-from redraft_training.commands.model import model
-
-__all__ = ["model"]

@@ -1,3 +1,0 @@
-from redraft_training.commands.train import train
-
-__all__ = ["train"]
