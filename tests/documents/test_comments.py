@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from redraft_core.records import Comment
 from redraft_documents.readers import read_document
-from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.document import Document
 from redraft_evaluation.benchmarks.documents_samples import (
     docx_of_markup,
     pdf_of_pages,
@@ -22,7 +23,7 @@ def marked(name, content):
     document = read_document(name, content.encode() if isinstance(content, str) else content)
     text = document.text
     for comment in reversed(document.comments):
-        start, end = (len(text),) * 2 if comment.start is None else comment[1:3]
+        start, end = (len(text),) * 2 if comment.start is None else (comment.start, comment.end)
         text = f"{text[:start]}[{text[start:end]}|{comment.text}]{text[end:]}"
     return text
 

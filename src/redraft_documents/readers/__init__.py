@@ -1,6 +1,7 @@
 """A draft from its file. A reader is imported only when its format turns up."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def read_document(name: str, content: bytes) -> Document:
         document: Document = reader.read(name, content).sub(_INVISIBLE, "")
     check_draft(name, document.text)
     document = document.sub(PRIVATE_SYMBOL, lambda found: symbol(ord(found[0])))
-    return warn_of_unknown(document, name).tidied()
+    return replace(warn_of_unknown(document, name).tidied(), name=name)
 
 
 def reconciled(old: Document, new: Document) -> tuple[Document, Document]:

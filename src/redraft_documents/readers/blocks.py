@@ -1,10 +1,11 @@
 """How every reader of a formatted document hands over its paragraphs."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from redraft_documents.readers.document import Comment, Document
+from redraft_core.records import Comment
+from redraft_documents.readers.document import Document, Reply
 
 # Readers emit it between paragraphs, since a newline may be a line break inside one.
 BREAK = "\u2029"
@@ -21,7 +22,16 @@ class Anchor(NamedTuple):
 Piece = str | Anchor
 
 
-def join_blocks(pieces: Iterable[Piece], comments: Mapping[str, Comment] | None = None) -> Document:
+class Note(NamedTuple):
+    """A comment that has yet to be placed."""
+
+    text: str
+    author: str = ""
+    # The key of the note that it answers.
+    parent: str | None = None
+
+
+def join_blocks(pieces: Iterable[Piece], notes: Mapping[str, Note] | None = None) -> Document:
     """Paragraphs with one blank line between them, whatever spacing the document had."""
     texts, length = [BREAK], 1
     spans: dict[str, tuple[int, int]] = {}
@@ -31,11 +41,21 @@ def join_blocks(pieces: Iterable[Piece], comments: Mapping[str, Comment] | None 
             length += len(piece)
         else:
             spans[piece.comment] = spans.get(piece.comment, (length,))[0], length
-    placed = (
-        comment._replace(start=spans[key][0], end=spans[key][1]) if key in spans else comment
-        for key, comment in (comments or {}).items()
-    )
-    return Document("".join(texts) + BREAK, tuple(placed)).sub(_SPACES, _between_blocks)
+    comments = tuple(_placed(notes or {}, spans))
+    return Document("".join(texts) + BREAK, comments).sub(_SPACES, _between_blocks)
+
+
+def _placed(notes: Mapping[str, Note], spans: Mapping[str, tuple[int, int]]) -> Iterator[Comment]:
+    openers = {
+        key: Comment(note.text, *spans.get(key, (None, None)), note.author)
+        for key, note in notes.items()
+        if note.parent not in notes
+    }
+    yield from openers.values()
+    for key, note in notes.items():
+        if key not in openers:
+            opener = openers[key] = openers.get(note.parent or "", Comment(""))
+            yield Reply(note.text, opener.start, opener.end, note.author, opener.author)
 
 
 def _between_blocks(spaces: re.Match[str]) -> str:

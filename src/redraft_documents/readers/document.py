@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from redraft_core.records import Notice
+from msgspec import structs
+
+from redraft_core.records import Comment, Notice
 
 # Stands in the text for a character that the file does not name.
 UNKNOWN = "\ufffd"
 
 
-class Comment(NamedTuple):
-    """`start` and `end` are code points of the text: equal at a point, None with no anchor."""
+class Reply(Comment, frozen=True):
+    """A comment that its file marks as answering another, whose anchor it shares."""
 
-    text: str
-    start: int | None = None
-    end: int | None = None
-    author: str = ""
+    # Who opened the thread.
+    to: str = ""
 
 
 class Splice(NamedTuple):
@@ -34,6 +34,8 @@ class Document:
     warnings: tuple[Notice, ...] = ()
     # Letters that the file may have lost, each with a pattern of what then stands in their place.
     lost: Mapping[str, str] = field(default_factory=dict)
+    # The file's, for messages.
+    name: str = field(default="", compare=False)
 
     def warn(self, code: str, message: str) -> "Document":
         return replace(self, warnings=(*self.warnings, Notice(code, message)))
@@ -45,13 +47,14 @@ class Document:
     def tidied(self) -> "Document":
         """With its comments in the text's order, none empty, and no space at a passage's edge."""
         comments = []
-        for text, start, end, author in self.comments:
+        for comment in self.comments:
+            start, end = comment.start, comment.end
             if start is not None and end is not None:
                 passage = self.text[start:end].rstrip()
                 end = start + len(passage)
                 start = end - len(passage.lstrip())
-            if text := text.strip():
-                comments.append(Comment(text, start, end, author))
+            if text := comment.text.strip():
+                comments.append(structs.replace(comment, text=text, start=start, end=end))
         comments.sort(key=lambda comment: (comment.start is None, comment.start or 0))
         return replace(self, comments=tuple(comments))
 
@@ -82,5 +85,7 @@ class Document:
             _, end, new_end = places[passed - 1]
             return new_end + max(offset - end, 0)
 
-        comments = (c._replace(start=moved(c.start), end=moved(c.end)) for c in self.comments)
+        comments = (
+            structs.replace(c, start=moved(c.start), end=moved(c.end)) for c in self.comments
+        )
         return replace(self, text="".join(pieces) + self.text[done:], comments=tuple(comments))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from redraft_documents.readers.blocks import BREAK, Anchor, Piece, join_blocks
-from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.blocks import BREAK, Anchor, Note, Piece, join_blocks
+from redraft_documents.readers.document import Document
 from redraft_documents.readers.symbols import symbol
 
 # Formatting and pronunciation guides.
@@ -22,15 +22,23 @@ _ABSENT = {
 }
 
 
-def read_body(body: Element, comments_part: Element | None) -> Document:
-    listed = [] if comments_part is None else comments_part.findall("{*}comment")
-    comments = {
-        _attribute(comment, "id"): Comment(
-            join_blocks(_pieces(comment, [])).text, author=_attribute(comment, "author")
-        )
-        for comment in listed
+def read_body(body: Element, comments: list[Element], threads: list[Element]) -> Document:
+    """An entry of `threads` names a reply and its parent, each by one of its paragraphs."""
+    owners = {
+        _attribute(paragraph, "paraId"): _attribute(comment, "id")
+        for comment in comments
+        for paragraph in comment.iter("{*}p")
     }
-    return join_blocks(_pieces(body, []), comments)
+    parents = {
+        owners.get(_attribute(entry, "paraId")): owners.get(parent)
+        for entry in threads
+        if (parent := _attribute(entry, "paraIdParent"))
+    }
+    notes = {}
+    for comment in comments:
+        key, text = _attribute(comment, "id"), join_blocks(_pieces(comment, [])).text
+        notes[key] = Note(text, _attribute(comment, "author"), parents.get(key))
+    return join_blocks(_pieces(body, []), notes)
 
 
 def _pieces(parent: Element, boxes: list[Element]) -> Iterator[Piece]:

@@ -4,7 +4,8 @@ again before the note at the end."""
 import re
 from dataclasses import replace
 
-from redraft_documents.readers.document import Comment, Document, Splice
+from redraft_core.records import Comment
+from redraft_documents.readers.document import Document, Splice
 
 _FIRST_COMMENT = re.compile(r"^\[a\]", re.MULTILINE)
 _COMMENT = re.compile(r"^\[([a-z]{1,2})\]", re.MULTILINE)

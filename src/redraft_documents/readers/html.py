@@ -9,8 +9,8 @@ from lxml.etree import _Element as Element
 
 from redraft_core.errors import InputError
 from redraft_documents.files import damaged
-from redraft_documents.readers.blocks import BREAK, Anchor, Piece, join_blocks
-from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.blocks import BREAK, Anchor, Note, Piece, join_blocks
+from redraft_documents.readers.document import Document
 from redraft_documents.readers.plain import source_text
 
 # Holds a comment on its element's text, quoted as in a URL.
@@ -35,7 +35,11 @@ _FURNITURE = {
 }
 # Google Docs opens each comment and footnote with a link back to its mark.
 _LINK_BACK = re.compile(r"#(cmnt|ftnt)_ref(\d+)")
-_COMMENT_MARK = re.compile(r"#cmnt(\d+)")
+_COMMENT_MARK = re.compile(r"#(?:cmnt|_msocom_)(\d+)")
+_WORD_COMMENT = re.compile(r"_com_(\d+)")
+_WORD_PASSAGE = re.compile(r"mso-comment-reference:[^;]*_(\d+)")
+_WORD_PARENT = re.compile(r"mso-comment-parent:\s*(\d+)")
+_WORD_AUTHOR = re.compile(r"mso-comment-author:\s*\"?([^\";]*)")
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _LOOSE_SPACES = re.compile(r" +\n *|\n +| {2,}")
 _CANVAS_PAGE = re.compile(r"_\w+_(text|link)\.html$")
@@ -68,17 +72,17 @@ def _parse(markup: str, name: str) -> Element:
 
 
 def _document(root: Element) -> Document:
-    comments = _take_notes(root)
+    comments = _take_notes(root) | _word_comments(root)
     _drop_running_heads(root)
     return _joined(list(_pieces(root, False, comments)), comments)
 
 
-def _joined(pieces: list[Piece], comments: dict[str, Comment] | None = None) -> Document:
+def _joined(pieces: list[Piece], comments: dict[str, Note] | None = None) -> Document:
     document = join_blocks(pieces, comments)
     return document.sub(_LOOSE_SPACES, lambda spaces: "\n" if "\n" in spaces[0] else " ")
 
 
-def _take_notes(root: Element) -> dict[str, Comment]:
+def _take_notes(root: Element) -> dict[str, Note]:
     """Takes Google's footnotes and comments out of the page, and gives the comments."""
     comments = {}
     for link in list(root.iter("a")):
@@ -91,9 +95,34 @@ def _take_notes(root: Element) -> dict[str, Comment]:
             note = note.getparent()
         link.clear(keep_tail=True)
         if back[1] == "cmnt":
-            comments[back[2]] = Comment(_joined(list(_pieces(note, False, {}))).text)
+            comments[back[2]] = Note(_joined(list(_pieces(note, False, {}))).text)
         note.clear(keep_tail=True)
     return comments
+
+
+def _word_comments(root: Element) -> dict[str, Note]:
+    listed = {
+        found[1]: division
+        for division in root.iter("div")
+        if (found := _WORD_COMMENT.fullmatch(division.get("id", "")))
+    }
+    parents = {
+        passage[1]: parent[1]
+        for style in (_styles(root) if listed else ())
+        if (passage := _WORD_PASSAGE.search(style)) and (parent := _WORD_PARENT.search(style))
+    }
+    notes = {}
+    for key, division in listed.items():
+        pieces = [piece for child in division for piece in _pieces(child, False, {})]
+        authors = (found[1] for found in map(_WORD_AUTHOR.search, _styles(division)) if found)
+        notes[key] = Note(
+            _joined(pieces).text, " ".join(next(authors, "").split()), parents.get(key)
+        )
+    return notes
+
+
+def _styles(element: Element) -> Iterator[str]:
+    return (each.get("style", "") for each in element.iter("a", "span"))
 
 
 def _text(element: Element) -> str:
@@ -115,12 +144,14 @@ def _drop_running_heads(root: Element) -> None:
             division.clear(keep_tail=True)
 
 
-def _pieces(element: Element, keeps_lines: bool, comments: dict[str, Comment]) -> Iterator[Piece]:
+def _pieces(element: Element, keeps_lines: bool, comments: dict[str, Note]) -> Iterator[Piece]:
     """Adds to `comments` those that the elements themselves hold."""
     tag = element.tag
     if not isinstance(tag, str) or tag in _SKIPPED:
         return
     if any(key in _FURNITURE and _FURNITURE[key].search(value) for key, value in element.items()):
+        marks = (_COMMENT_MARK.fullmatch(link.get("href", "")) for link in element.iter("a"))
+        yield from (Anchor(mark[1]) for mark in marks if mark)
         return
     if mark := _COMMENT_MARK.fullmatch(element.get("href", "")):
         yield Anchor(mark[1])
@@ -129,7 +160,9 @@ def _pieces(element: Element, keeps_lines: bool, comments: dict[str, Comment]) -
     edge: Piece = BREAK if tag in _BLOCKS else ""
     if text := element.get(COMMENT_ATTRIBUTE):
         edge = Anchor(f"inline {len(comments)}")
-        comments[edge.comment] = Comment(unquote(text))
+        comments[edge.comment] = Note(unquote(text))
+    elif passage := _WORD_PASSAGE.search(element.get("style", "")):
+        edge = Anchor(passage[1])
     yield "\n" if tag == "br" else edge
     yield _flow(element.text, keeps_lines)
     for child in element:

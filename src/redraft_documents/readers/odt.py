@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from redraft_documents.readers.blocks import BREAK, Anchor, Piece, join_blocks
-from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.blocks import BREAK, Anchor, Note, Piece, join_blocks
+from redraft_documents.readers.document import Document
 
 # Deleted text, footnotes, list numbers and what describes a picture.
 _SKIPPED = frozenset({"tracked-changes", "note", "number", "ruby-text", "title", "desc", "image"})
@@ -16,12 +16,12 @@ _NAME = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}name"
 
 
 def read_body(body: Element) -> Document:
-    comments: dict[str, Comment] = {}
+    comments: dict[str, Note] = {}
     return join_blocks(list(_pieces(body, None, comments)), comments)
 
 
 def _pieces(
-    parent: Element, boxes: list[Element] | None, comments: dict[str, Comment]
+    parent: Element, boxes: list[Element] | None, comments: dict[str, Note]
 ) -> Iterator[Piece]:
     """`boxes` gathers a paragraph's frames. Outside paragraphs it is None, and no text is shown:
     what lies there is a template, an author's name or a date.
@@ -39,7 +39,8 @@ def _pieces(
         elif tag == "annotation":
             key = element.get(_NAME) or f"unnamed {len(comments)}"
             text = join_blocks(_pieces(element, None, {})).text
-            comments[key] = Comment(text, author=element.findtext("{*}creator") or "")
+            answered = (value for name, value in element.items() if name.endswith("}parent-name"))
+            comments[key] = Note(text, element.findtext("{*}creator") or "", next(answered, None))
             yield Anchor(key)
         elif tag == "annotation-end":
             yield Anchor(element.get(_NAME, ""))

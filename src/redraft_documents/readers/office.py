@@ -12,6 +12,7 @@ from redraft_documents.readers.document import Document
 
 _WORD_PART = re.compile(r"word/document\d*\.xml")
 _COMMENTS_PART = re.compile(r"word/comments\d*\.xml")
+_THREADS_PART = re.compile(r"word/commentsExtended\d*\.xml")
 
 
 def read(name: str, content: bytes) -> Document:
@@ -22,6 +23,10 @@ def read(name: str, content: bytes) -> Document:
             parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
             return etree.fromstring(xml, parser)
 
+        def listed(pattern: re.Pattern[str]) -> list[etree._Element]:
+            path = min(filter(pattern.fullmatch, names), default=None)
+            return part(path).findall("{*}*") if path else []
+
         names = set(archive.namelist())
         if "META-INF/manifest.xml" in names:
             if part("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
@@ -31,6 +36,5 @@ def read(name: str, content: bytes) -> Document:
         # Word for the web numbers the main part.
         for path in filter(_WORD_PART.fullmatch, sorted(names)):
             if (body := part(path).find("{*}body")) is not None:
-                comments = next(filter(_COMMENTS_PART.fullmatch, sorted(names)), None)
-                return docx.read_body(body, part(comments) if comments else None)
+                return docx.read_body(body, listed(_COMMENTS_PART), listed(_THREADS_PART))
     raise unsupported(name, ".pages" if "Index/Document.iwa" in names else "")

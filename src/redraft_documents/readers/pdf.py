@@ -7,9 +7,10 @@ from pypdfium2 import raw
 
 from redraft_core.errors import InputError
 from redraft_core.limits import MAX_DRAFT_CHARACTERS, check_draft
+from redraft_core.records import Comment
 from redraft_documents.files import locked
 from redraft_documents.limits import MAX_PDF_PAGES
-from redraft_documents.readers.document import Comment, Document
+from redraft_documents.readers.document import Document
 from redraft_documents.readers.ligatures import UNNAMED, mend_ligatures
 from redraft_documents.readers.pdf_comments import anchored, annotations, take_balloons
 from redraft_documents.readers.pdf_furniture import without_furniture

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from ctypes import POINTER, cast, create_string_buffer
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 from rapidfuzz.distance import Levenshtein
 
-from redraft_documents.readers.document import Comment, Document, Splice
+from redraft_core.records import Comment
+from redraft_documents.readers.document import Document, Reply, Splice
 from redraft_documents.readers.pdf_lines import TOLERANCE, Page
 
 # Their text is another annotation's, or nobody's remark.
 _NO_COMMENTS = (raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET)
+_FRAMES = (raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE)
 _MOST_ON_A_PAGE = 1_000
+_LONGEST_THREAD = 20
 _BALLOON = re.compile(
     r"(?:Comment(?:ed)? \[\w+\]|(?P<change>Deleted|Formatted|Moved (?:up|down) \[\d+\])):\s*"
 )
@@ -28,17 +32,39 @@ def annotations(
     """Anchored in the layer's `text`, as if that began at `offset`."""
     centres: dict[int, tuple[float, float]] = {}
     for index in range(min(raw.FPDFPage_GetAnnotCount(page), _MOST_ON_A_PAGE)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        try:
+        with ExitStack() as stack:
+            annotation = raw.FPDFPage_GetAnnot(page, index)
+            stack.callback(raw.FPDFPage_CloseAnnot, annotation)
             remark = _string(annotation, b"Contents")
-            if not remark or raw.FPDFAnnot_GetSubtype(annotation) in _NO_COMMENTS:
+            # One with a state only records that a reader ticked or accepted another.
+            is_state = raw.FPDFAnnot_HasKey(annotation, b"State")
+            if not remark or is_state or raw.FPDFAnnot_GetSubtype(annotation) in _NO_COMMENTS:
                 continue
             centres = centres or _centres(layer, text)
-            start, end = _passage(annotation, centres, text)
-            author = _string(annotation, b"T")
-            yield Comment(remark, offset + start, offset + end, author)
-        finally:
-            raw.FPDFPage_CloseAnnot(annotation)
+            opener = _opener(annotation, stack)
+            start, end = _passage(opener, centres, text)
+            fields = remark, offset + start, offset + end, _string(annotation, b"T")
+            if opener is not annotation and _is_remark(
+                _string(opener, b"Contents"), text[start:end]
+            ):
+                yield Reply(*fields, _string(opener, b"T"))
+            elif _is_remark(remark, text[start:end]):
+                yield Comment(*fields)
+
+
+def _opener(annotation: raw.FPDF_ANNOTATION, stack: ExitStack) -> raw.FPDF_ANNOTATION:
+    """The first of its thread, which may be a highlight that says nothing itself."""
+    for _ in range(_LONGEST_THREAD):
+        if not (parent := raw.FPDFAnnot_GetLinkedAnnot(annotation, b"IRT")):
+            break
+        stack.callback(raw.FPDFPage_CloseAnnot, parent)
+        annotation = parent
+    return annotation
+
+
+def _is_remark(contents: str, passage: str) -> bool:
+    """Some programs fill a highlight with the words that it marks."""
+    return bool(contents) and contents.split() != passage.split()
 
 
 def anchored(comments: Sequence[Comment], printed: str, text: str) -> Document:
@@ -110,6 +136,10 @@ def _passage(
 
 
 def _marked_boxes(annotation: raw.FPDF_ANNOTATION) -> Iterator[_Box]:
+    if raw.FPDFAnnot_GetSubtype(annotation) in _FRAMES:
+        frame = raw.FS_RECTF()
+        raw.FPDFAnnot_GetRect(annotation, frame)
+        yield frame.left, frame.bottom, frame.right, frame.top
     corners = raw.FS_QUADPOINTSF()
     for index in range(min(raw.FPDFAnnot_CountAttachmentPoints(annotation), _MOST_ON_A_PAGE)):
         raw.FPDFAnnot_GetAttachmentPoints(annotation, index, corners)

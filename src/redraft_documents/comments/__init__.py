@@ -1,0 +1,1 @@
+"""A teacher's comments, from wherever she made them to their places in the earlier draft."""
