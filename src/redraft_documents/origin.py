@@ -17,7 +17,7 @@ _STATUS_BY_CODE: dict[str, Status] = {
         (
             *("damaged_file", "draft_too_long", "empty_draft", "file_too_large", "missing_file"),
             *("password_protected", "scanned_pdf", "unknown_encoding", "unreadable_file"),
-            "unsupported_format",
+            *("unsupported_format", "download_failed"),
         ),
         "unreadable",
     ),

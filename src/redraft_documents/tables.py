@@ -2,7 +2,9 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from io import StringIO
 from itertools import islice
 from typing import IO, NamedTuple
@@ -67,27 +69,59 @@ def read_rows(
     optional: Sequence[str] = (),
     aliases: Mapping[str, Collection[str]] | None = None,
 ) -> Iterator[Row]:
-    """The rows of a CSV or xlsx file below the header that names the `required` columns.
+    """As `Table.rows`, for a file that is read once."""
+    with open_table(path) as table:
+        yield from table.rows(required, optional, aliases)
 
-    Rows are numbered as a spreadsheet shows them, and empty ones are left out. A workbook is
-    read from the first sheet that has the columns.
-    """
+
+@contextmanager
+def open_table(path: Source) -> Iterator["Table"]:
     name = str(path)
-    header = _Header(name, required, optional, aliases or {})
-    with reading(name), path.open("rb") as file:
-        is_workbook = file.peek(4).startswith(ZIP_SIGNATURE)
-        if not is_workbook and extension(name) in (".xlsx", ".xls"):
-            raise InputError(
-                "unsupported_format",
-                f"{name} is in Excel's old format, has a password or is damaged. "
-                "Save it again as .xlsx or CSV.",
-            )
-        readings = _sheets(file, name) if is_workbook else _dialects(path)
-        for rows in readings:
-            if columns := header.find(islice(rows, _MOST_TITLE_ROWS)):
-                yield from _records(rows, columns, header, is_workbook)
-                return
-    raise header.missing()
+    with ExitStack() as stack:
+        with reading(name):
+            file = stack.enter_context(path.open("rb"))
+            is_workbook = file.peek(4).startswith(ZIP_SIGNATURE)
+            if not is_workbook and extension(name) in (".xlsx", ".xls"):
+                raise InputError(
+                    "unsupported_format",
+                    f"{name} is in Excel's old format, has a password or is damaged. "
+                    "Save it again as .xlsx or CSV.",
+                )
+            readings = _sheets(file, name) if is_workbook else partial(_dialects, path)
+        yield Table(name, is_workbook, readings)
+
+
+class Table(NamedTuple):
+    """An open CSV or xlsx file."""
+
+    name: str
+    is_workbook: bool
+    # Gives the rows of each worksheet, or of a CSV file as each separator would part it.
+    readings: Callable[[], Iterator[Iterator[_Numbered]]]
+
+    def has_columns(self, required: Sequence[str]) -> bool:
+        header = _Header(self.name, required, (), {})
+        with reading(self.name):
+            return any(header.find(islice(rows, _MOST_TITLE_ROWS)) for rows in self.readings())
+
+    def rows(
+        self,
+        required: Sequence[str],
+        optional: Sequence[str] = (),
+        aliases: Mapping[str, Collection[str]] | None = None,
+    ) -> Iterator[Row]:
+        """The rows below the header that names the `required` columns.
+
+        Rows are numbered as a spreadsheet shows them, and empty ones are left out. A workbook is
+        read from the first sheet that has the columns.
+        """
+        header = _Header(self.name, required, optional, aliases or {})
+        with reading(self.name):
+            for rows in self.readings():
+                if columns := header.find(islice(rows, _MOST_TITLE_ROWS)):
+                    yield from _records(rows, columns, header, self.is_workbook)
+                    return
+        raise header.missing()
 
 
 class _Header:
@@ -179,15 +213,20 @@ def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[_Numbered]:
             yield number, _MALFORMED
 
 
-def _sheets(file: IO[bytes], name: str) -> Iterator[Iterator[_Numbered]]:
+def _sheets(file: IO[bytes], name: str) -> Callable[[], Iterator[Iterator[_Numbered]]]:
     from openpyxl import load_workbook
 
     open_zip(file, name, MAX_WORKBOOK_BYTES).close()
-    for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-        # Some programs record a wrong size, which would cut the table short.
-        sheet.reset_dimensions()
-        rows = sheet.iter_rows(values_only=True)
-        yield enumerate(([_cell_text(value) for value in row] for row in rows), 1)
+    workbook = load_workbook(file, read_only=True, data_only=True)
+
+    def readings() -> Iterator[Iterator[_Numbered]]:
+        for sheet in workbook.worksheets:
+            # Some programs record a wrong size, which would cut the table short.
+            sheet.reset_dimensions()
+            rows = sheet.iter_rows(values_only=True)
+            yield enumerate(([_cell_text(value) for value in row] for row in rows), 1)
+
+    return readings
 
 
 def _cell_text(value: object) -> str:

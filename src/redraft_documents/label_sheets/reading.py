@@ -1,20 +1,16 @@
-"""Reading a corrected label sheet."""
+"""A corrected label sheet, read for training."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from redraft_core.errors import InputError
 from redraft_core.limits import check_draft
 from redraft_core.purposes import PURPOSES, Purpose
-from redraft_documents.label_sheets.writing import JUDGEMENTS
-from redraft_documents.tables import Row, column_key, read_rows, unguarded_cell
+from redraft_documents.label_sheets.cells import REQUIRED, Faults, chosen
+from redraft_documents.label_sheets.columns import JUDGEMENTS
+from redraft_documents.tables import column_key, read_rows
 
-_REQUIRED = ("student", "old", "new", "purpose", "old_draft", "new_draft")
 _OPTIONAL = ("desirability", "suggested_purpose")
-_PROBLEMS_SHOWN = 8
-
-Label = TypeVar("Label", bound=str)
 
 
 class Correction(NamedTuple):
@@ -30,28 +26,20 @@ class Correction(NamedTuple):
 
 def read_sheet(path: Path) -> list[Correction]:
     """The rows that have a label. One error lists the faulty rows, to be mended in one go."""
-    corrections, problems = [], []
-    for row in read_rows(path, _REQUIRED, _OPTIONAL):
-        try:
-            if correction := _correction(row, f"Row {row.number} of {path}"):
-                corrections.append(correction)
-        except InputError as error:
-            problems.append(error.message)
-    if problems:
-        more = len(problems) - _PROBLEMS_SHOWN
-        shown = problems[:_PROBLEMS_SHOWN] + [f"{more} more rows are faulty."] * (more > 0)
-        raise InputError("bad_labels", "\n".join(shown))
+    found: list[Correction | None] = []
+    faults = Faults(str(path))
+    rows = read_rows(path, REQUIRED, _OPTIONAL)
+    faults.read(rows, lambda cells, place: found.append(_correction(cells, place)))
+    faults.check()
+    corrections = [each for each in found if each]
     if not corrections:
         raise InputError("bad_labels", f"{path} has no row with a purpose or a desirability.")
     return corrections
 
 
-def _correction(row: Row, place: str) -> Correction | None:
-    if row.problem:
-        raise InputError("bad_labels", row.problem)
-    cells = {column: unguarded_cell(cell) for column, cell in row.cells.items()}
-    purpose = _label(cells, "purpose", PURPOSES, place)
-    judgement = _label(cells, "desirability", (*JUDGEMENTS, "unsure"), place)
+def _correction(cells: dict[str, str], place: str) -> Correction | None:
+    purpose = chosen(cells, "purpose", PURPOSES, place)
+    judgement = chosen(cells, "desirability", (*JUDGEMENTS, "unsure"), place)
     desirable = judgement == "desirable" if judgement in JUDGEMENTS else None
     if purpose is None and desirable is None:
         return None
@@ -74,17 +62,3 @@ def _correction(row: Row, place: str) -> Correction | None:
         desirable,
         purpose is not None and column_key(purpose) != column_key(cells["suggested_purpose"]),
     )
-
-
-def _label(cells: dict[str, str], column: str, known: Sequence[Label], place: str) -> Label | None:
-    typed = cells[column].strip()
-    for label in known:
-        if column_key(label) == column_key(typed):
-            return label
-    if typed:
-        # A long value may be essay text in a shifted column.
-        shown = repr(typed) if len(typed) <= 20 else f"of {len(typed)} characters"
-        raise InputError(
-            "bad_labels", f"{place} has an unknown {column} {shown}. Use: {', '.join(known)}."
-        )
-    return None

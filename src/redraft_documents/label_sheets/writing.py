@@ -1,121 +1,127 @@
-"""Results as a label sheet. Each row holds its drafts, so rows can be sorted, cut and merged."""
+"""Results, with their reviews, as the rows of a label sheet."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from io import BytesIO
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
-from redraft_core.errors import InputError
-from redraft_core.purposes import PURPOSES
-from redraft_core.records import Failure, Result
-from redraft_documents.files import reading
-from redraft_documents.text import read_lines
+from redraft_core.records import Comment, Failure, Outcome, Quote, Result, Review, Revision
+from redraft_core.review import corrected
+from redraft_documents.label_sheets.columns import (
+    LINE_BREAK,
+    NO,
+    PASS_ON,
+    REMOVE,
+    YES,
+    CommentRow,
+    LabelRow,
+    PairRow,
+    RemarkRow,
+    fits_a_cell,
+    storable,
+)
+from redraft_documents.label_sheets.packing import pack
+from redraft_documents.origin import Origin
+from redraft_documents.readers.document import Document
+from redraft_documents.reports.feedback import Rule, feedback
 
-JUDGEMENTS = ("desirable", "undesirable")
-
-_CELL_LIMIT = 32_767
-_NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ufffe\uffff]")
-_LINE_BREAK = re.compile("\r\n?|[\v\f]")
-
-
-class SheetRow(NamedTuple):
-    pair: str
-    student: str
-    sentence_before: str
-    old: str
-    new: str
-    purpose: str
-    # Left empty: the model's guess is too weak to pass for a label when nobody touches it.
-    desirability: str
-    suggested_purpose: str
-    suggested_desirability: str
-    old_draft: str
-    new_draft: str
+Warn = Callable[[str], None]
 
 
-class _Probe(msgspec.Struct):
-    error: object = None
-
-
-def read_results(path: Path) -> Iterator[Result | Failure]:
-    """The JSON Lines of `redraft batch`, or the JSON of `redraft analyze`."""
-    with reading(str(path)):
-        lines = read_lines(path)
-        for number, line in enumerate(lines, 1):
-            record = line + "".join(lines) if line.strip() == "{" else line
-            if not record.strip():
-                continue
-            try:
-                failed = msgspec.json.decode(record, type=_Probe).error
-                yield msgspec.json.decode(record, type=Failure if failed else Result)
-            except msgspec.DecodeError as error:
-                raise InputError(
-                    "bad_results",
-                    f"Line {number} of {path} is not a result ({error}). "
-                    "Give the JSON Lines that `redraft batch` writes.",
-                ) from error
-
-
-def sheet_rows(outcomes: Iterable[Result | Failure], warn: Callable[[str], None]) -> list[SheetRow]:
-    rows: list[SheetRow] = []
-    for outcome in outcomes:
-        if isinstance(outcome, Failure):
-            warn(f"Left out {outcome.id}: its analysis failed.")
-        elif any(
-            len(d.encode("utf-16-le")) // 2 >= _CELL_LIMIT for d in (outcome.old, outcome.new)
-        ):
-            warn(f"Left out {outcome.id}: a draft is longer than a spreadsheet's cell.")
-        else:
-            rows += _rows(outcome)
-    return rows
-
-
-def _rows(result: Result) -> Iterator[SheetRow]:
+def labelled_changes(result: Result) -> Iterator[tuple[int, str, Revision]]:
+    """The revisions that get a row, each with its index and the sentence before it."""
     before = ""
-    drafts = _storable(result.old), _storable(result.new)
-    for revision in result.revisions:
-        old, new = (" ".join(q.text for q in side) for side in (revision.old, revision.new))
+    for index, revision in enumerate(result.revisions):
         if revision.purpose and revision.part == "body":
-            texts = result.id, result.student_id or result.id, before, old, new
-            guess = revision.desirability.label if revision.desirability else ""
-            labels = revision.purpose, "", revision.purpose, guess
-            yield SheetRow._make([*map(_storable, texts), *labels, *drafts])
-        before = new or old
+            yield index, before, revision
+        before = joined(revision.new or revision.old)
 
 
-def _storable(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", _LINE_BREAK.sub("\n", text))
+def joined(quotes: Iterable[Quote]) -> str:
+    return " ".join(quote.text for quote in quotes)
 
 
-def workbook_bytes(rows: list[SheetRow]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.worksheet.datavalidation import DataValidation
+def label_rows(outcome: Outcome, warn: Warn) -> Iterator[LabelRow]:
+    if isinstance(outcome, Failure):
+        warn(f"Left out {outcome.id}: its analysis failed.")
+        return
+    if not _has_label_rows(outcome):
+        warn(f"Left out {outcome.id}: a draft is longer than a spreadsheet's cell.")
+        return
+    origin = Origin.of(outcome)
+    who = outcome.id, outcome.student_id or outcome.id, origin.student
+    whole = origin.section, _step(origin), outcome.old, outcome.new, _comments_cell(outcome)
+    pair = [*map(storable, whole)]
+    hers = {each.revision: each.purpose for each in (outcome.review or Review()).labels}
+    for index, before, revision in labelled_changes(outcome):
+        texts = *who, before, joined(revision.old), joined(revision.new)
+        guess = revision.desirability.label if revision.desirability else ""
+        labels = hers.get(index, revision.purpose), "", YES * (index in hers)
+        yield LabelRow._make([*map(storable, texts), *labels, revision.purpose, guess, *pair])
 
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Labels", "A2"
-    for row in (SheetRow._fields, *rows):
-        sheet.append(row)
-    sheet.auto_filter.ref = sheet.dimensions
-    choices = {"purpose": PURPOSES, "desirability": JUDGEMENTS}
-    for title, *cells in sheet.columns:
-        name, letter = title.value, title.column_letter
-        is_prose = name in ("sentence_before", "old", "new")
-        title.font = Font(bold=True)
-        sheet.column_dimensions[letter].width = 45 if is_prose else max(14, len(name) + 4)
-        alignment = Alignment(vertical="top", wrap_text=is_prose)
-        for cell in cells:
-            # Text stays text, also where it starts with `=` and someone edits the cell.
-            cell.data_type, cell.quotePrefix, cell.alignment = "s", True, alignment
-        if name in choices:
-            options = ",".join(choices[name])
-            menu = DataValidation("list", f'"{options}"', allow_blank=True, showErrorMessage=True)
-            menu.add(f"{letter}2:{letter}{len(rows) + 1}")
-            sheet.add_data_validation(menu)
-    content = BytesIO()
-    workbook.save(content)
-    return content.getvalue()
+
+def _has_label_rows(result: Result) -> bool:
+    return fits_a_cell(result.old) and fits_a_cell(result.new)
+
+
+def _step(origin: Origin) -> str:
+    return " to ".join(map(str, origin.drafts))
+
+
+def _comments_cell(result: Result) -> str:
+    """Anchored in the draft as its cell holds it."""
+    comments = tuple(Comment(c.text, c.start, c.end, c.author) for c in result.comments)
+    moved = Document(result.old, comments).sub(LINE_BREAK, "\n").comments if comments else ()
+    cell = msgspec.json.encode(moved).decode()
+    return cell if moved and fits_a_cell(cell) else ""
+
+
+def comment_rows(result: Result, key: str) -> Iterator[CommentRow]:
+    origin = Origin.of(result)
+    ticks = {tick.comment: tick.responded for tick in (result.review or Review()).ticks}
+    for index, comment in enumerate(result.comments):
+        bearing = [result.revisions[at] for at in comment.revisions]
+        yield CommentRow(
+            origin.student,
+            _step(origin),
+            comment.text,
+            "" if comment.start is None else result.old[comment.start : comment.end],
+            joined(quote for revision in bearing for quote in revision.new),
+            {True: YES, False: NO, None: ""}[ticks.get(index)],
+            comment.response,
+            "" if comment.start is None else str(comment.start),
+            key,
+        )
+
+
+def remark_rows(result: Result, rules: Sequence[Rule], key: str) -> Iterator[RemarkRow]:
+    """What the rules say before she has edited any remark, beside her edits."""
+    origin, review = Origin.of(result), result.review or Review()
+    said = feedback(corrected(replace(result, review=replace(review, remarks=[]))), rules)
+    hers = {remark.rule: remark.text for remark in review.remarks}
+    listed = [
+        (note.rule.name, note.rule.title, note.rule.say, goes_to)
+        for notes, goes_to in ((said.for_student, "student"), (said.suggestions, "teacher"))
+        for note in notes
+    ]
+    shown = {name for name, *_ in listed}
+    listed += [(name, "", "", "") for name in hers if name not in shown]
+    for name, title, remark, goes_to in listed:
+        words = hers.get(name)
+        action = REMOVE if words == "" else PASS_ON if words and goes_to == "teacher" else ""
+        who = origin.student, _step(origin)
+        yield RemarkRow(*who, title, remark, goes_to, action, words or "", name, key)
+
+
+def pair_row(outcome: Outcome, key: str) -> PairRow:
+    origin = Origin.of(outcome)
+    who = origin.student, origin.section, _step(origin)
+    if isinstance(outcome, Failure):
+        return PairRow(*who, "", "", "", outcome.error.message, outcome.id, key, pack(outcome))
+    review, thesis = outcome.review or Review(), corrected(outcome).thesis
+    theses = (joined(thesis.old), joined(thesis.new)) if thesis else ("", "")
+    # What a cell shows is left to that cell, so that clearing it takes the correction back.
+    shown = {at for at, _, _ in labelled_changes(outcome)} if _has_label_rows(outcome) else set()
+    unshown = Review([each for each in review.labels if each.revision not in shown], review.thesis)
+    record = replace(outcome, review=unshown if unshown != Review() else None)
+    return PairRow(*who, review.note, *theses, "", outcome.id, key, pack(record))

@@ -1,7 +1,6 @@
 """Keeping one student's name out of another's record, where erasing her would not reach it."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Any
 import msgspec
 
 from redraft_core.records import Failure, Notice, Pair
+from redraft_documents.names import name_words
 from redraft_documents.origin import bare_name
 from redraft_documents.pairing.downloads import Entry
 from redraft_documents.pairing.roster import Roster
@@ -24,7 +24,7 @@ def without_classmates(roster: Roster, pairs: Iterable[Pair | Failure]) -> Itera
     """The roster's own `pairs`, without the file names that name someone else in the class."""
     names, remaining = _Names(roster), iter(pairs)
     for place, student in enumerate(roster.students):
-        own = set(_words(student.name))
+        own = set(name_words(student.name))
         withheld = [
             entry.name
             for entry in _files(student)
@@ -43,7 +43,7 @@ class _Names:
         for place, student in enumerate(roster.students):
             called = [roster.names_on_files.get(entry, "") for entry in _files(student)]
             called += [bare_name(student.name)] if student.named_by != "nothing" else []
-            for words in filter(None, map(_words, called)):
+            for words in filter(None, map(name_words, called)):
                 self._holders[frozenset(words)].add(place)
         uses = Counter(word for name in self._holders for word in name)
         self._by_rarest_word: dict[str, list[_Name]] = defaultdict(list)
@@ -51,7 +51,7 @@ class _Names:
             self._by_rarest_word[min(name, key=uses.__getitem__)].append(name)
 
     def of_others(self, file_name: str, place: int) -> Iterator[_Name]:
-        words = set(_words(file_name))
+        words = set(name_words(file_name))
         for word in words:
             for name in self._by_rarest_word.get(word, ()):
                 if name <= words and any(holder != place for holder in self._holders[name]):
@@ -62,14 +62,6 @@ def _files(student: Student) -> Iterator[Entry]:
     for draft in student.drafts:
         yield from draft.candidates
         yield from (entry for entry, _ in draft.set_aside)
-
-
-def _words(text: str) -> list[str]:
-    """`AnaLee_2` has the same first words as `Ana Lée`."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
-    )
-    return re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", letters).casefold())
 
 
 def _redacted(item: Pair | Failure, file_names: list[str]) -> Pair | Failure:

@@ -34,7 +34,7 @@ def test_odd_text_stays_text_and_is_found_again(base, tmp_path, name):
     else:
         sheet = openpyxl.load_workbook(tmp_path / name).active
         assert not any(cell.data_type == "f" for row in sheet for cell in row)
-        assert len(sheet.data_validations.dataValidation) == 2
+        assert len(sheet.data_validations.dataValidation) == 3
     rows = with_purpose(Matcher(base, pytest.fail).sheets([tmp_path / name]))
     assert (rows[0].student, rows[0].texts, len(rows)) == ("007", ("", FORMULA), 2)
 
