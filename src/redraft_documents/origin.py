@@ -7,6 +7,9 @@ import msgspec
 
 from redraft_core.records import Failure, Notice, Outcome, Pair
 
+# What a table may call the column of `Origin.section`, the surest first.
+SECTION_COLUMNS = ("section", "class section", "class period", "period", "class")
+
 Status = Literal["paired", "missing", "ambiguous", "unreadable", "failed"]
 
 _STATUS_BY_CODE: dict[str, Status] = {
@@ -39,8 +42,11 @@ class Origin(msgspec.Struct, omit_defaults=True):
     @classmethod
     def of(cls, item: Pair | Outcome) -> "Origin":
         """Metadata of another shape, which users are free to send, counts as none."""
+        metadata = item.metadata or {}
+        if type(metadata.get("section")) is int:
+            metadata = metadata | {"section": str(metadata["section"])}
         try:
-            origin = msgspec.convert(item.metadata or {}, cls)
+            origin = msgspec.convert(metadata, cls)
         except msgspec.ValidationError:
             origin = cls()
         origin.student = origin.student or item.student_id or item.id

@@ -10,10 +10,13 @@ from typing import Any
 import msgspec
 
 from redraft_core.errors import InputError
-from redraft_core.limits import check_draft
+from redraft_core.limits import check_draft, check_pair
 from redraft_core.records import Failure, Notice, Pair
+from redraft_documents.comments.typed import given_comments
 from redraft_documents.files import Source, extension, reading
-from redraft_documents.tables import column_key, plain_id, read_rows
+from redraft_documents.label_sheets.cells import REQUIRED as LABEL_COLUMNS
+from redraft_documents.origin import SECTION_COLUMNS
+from redraft_documents.tables import column_key, first_filled, plain_id, read_rows
 from redraft_documents.text import printable, read_lines
 
 JSON_LINES = (".jsonl", ".ndjson", ".json", "")
@@ -31,6 +34,11 @@ _LATER_DRAFTS = [
     for number, ordinal in enumerate(_ORDINALS, 3)
     for key in (f"draft{number}", f"{ordinal}draft")
 ]
+# The key of a column of comments. It may name the draft that they are on, or just be numbered.
+_COMMENTS = re.compile(
+    r"(?:draft(?P<before>\d))?(?:(?:teacher|instructor|tutor|professor)s?|my)?(?:comments?|feedback)"
+    r"(?:(?:on|for)?draft(?P<after>\d)|(?P<number>\d+))?"
+)
 _EXCEL_CELL_LIMIT = 32_767
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -79,7 +87,10 @@ def _from_json_lines(path: Source, name: str, salt: str) -> Iterator[tuple[str, 
             else:
                 named = {_FIELDS.get(column_key(key)): value for key, value in fields.items()}
                 fields = {key: named[key] for key in named if key} | fields
-                for step in _steps(fields, list(_later_drafts(fields).values()), place, salt):
+                later = _later_drafts(fields)
+                fields["comments"] = _comments(fields, _comment_columns(fields, later))
+                fields["metadata"] = _with_section(fields.get("metadata"), fields)
+                for step in _steps(fields, list(later.values()), place, salt):
                     yield place, _pair(step, place, name)
 
 
@@ -89,10 +100,16 @@ def _from_table(path: Source, name: str, salt: str) -> Iterator[tuple[str, Pair 
         place = f"row {row.number}"
         fields: dict[str, Any] = {column: row.cells[column] for column in wanted}
         fields["id"], fields["student_id"] = fields["id"].strip(), fields["student_id"].strip()
+        if row.cells.keys() >= set(LABEL_COLUMNS):
+            raise InputError(
+                "label_sheet", f"{name} is a label sheet. Give it to `redraft batch` for a report."
+            )
         later = _later_drafts(row.cells)
-        taken = {*wanted, *later}
+        commenting = _comment_columns(row.cells, later)
+        fields["comments"] = _comments(row.cells, commenting)
+        taken = {*wanted, *later, *commenting}
         others = {key: cell for key, cell in row.cells.items() if key not in taken and cell}
-        fields["metadata"] = others or None
+        fields["metadata"] = _with_section(others or None, row.cells)
         where = f"Row {row.number} of {name}"
         if any(_UNDECODED.search(key + cell) for key, cell in row.cells.items()):
             message = f"{where} is not in a known encoding. Save the file as UTF-8."
@@ -113,6 +130,30 @@ def _from_table(path: Source, name: str, salt: str) -> Iterator[tuple[str, Pair 
 def _later_drafts(fields: Mapping[str, Any]) -> dict[str, Any]:
     titles = {column_key(title): title for title in fields}
     return {titles[key]: fields[titles[key]] for key in _LATER_DRAFTS if key in titles}
+
+
+def _comment_columns(fields: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, int]:
+    """Each with the number of its draft. Comments on the last draft are no step's."""
+    columns = {}
+    for title, value in fields.items():
+        # A line's `feedback` may be a score, or some other program's record.
+        is_text = title == "comments" or isinstance(value, str | list)
+        if is_text and (found := _COMMENTS.fullmatch(column_key(title))):
+            number = int(found["before"] or found["after"] or (later and found["number"]) or 1)
+            if 0 < number < 2 + len(later):
+                columns[title] = number
+    return columns
+
+
+def _comments(fields: Mapping[str, Any], columns: Mapping[str, int]) -> list[tuple[int, Any]]:
+    return [(number, fields[title]) for title, number in columns.items()]
+
+
+def _with_section(metadata: Any, fields: Mapping[str, Any]) -> Any:
+    section = first_filled(fields, SECTION_COLUMNS)
+    if not section or not isinstance(metadata, dict | None):
+        return metadata
+    return {"section": section} | (metadata or {})
 
 
 def _steps(
@@ -141,13 +182,16 @@ def _steps(
             "new": new,
             "student_id": student_id,
             "metadata": metadata | {"drafts": [first, second]},
+            "comments": [each for each in fields["comments"] if first <= each[0] < second],
         }
 
 
 def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:
     try:
         ids = {"id": _id(fields, place), "student_id": _student_id(fields)}
-        pair = msgspec.convert({**fields, **ids}, Pair)
+        pair = msgspec.convert({**fields, **ids, "comments": []}, Pair)
+        for _, given in fields["comments"]:
+            pair.comments += given_comments(given, pair.old)
     except msgspec.ValidationError as error:
         message = f"{place.capitalize()} of {name} is not a pair: {error}."
         return _failure(place, fields, "invalid_pair", message)
@@ -156,6 +200,12 @@ def _pair(fields: Mapping[str, Any], place: str, name: str) -> Pair | Failure:
         check_draft(f"`new` in {place} of {name}", pair.new)
     except InputError as error:
         return Failure.of(pair, error)
+    try:
+        if pair.comments:
+            check_pair(pair)
+    except InputError as error:
+        message = f"{place.capitalize()} of {name}: {error.message}"
+        return Failure.of(pair, InputError(error.code, message))
     return pair
 
 

@@ -8,9 +8,10 @@ from redraft_core.records import Failure, Pair, Result
 from redraft_documents.origin import Origin
 
 T = TypeVar("T", Pair, Result)
+Item = TypeVar("Item", bound=Pair | Result | Failure)
 
 
-def has_several_steps(items: Iterable[Pair | Failure]) -> bool:
+def has_several_steps(items: Iterable[Pair | Result | Failure]) -> bool:
     """Whether any student has more than one pair. If none has, the order is already good."""
     counts = Counter(item.student_id for item in items if item.student_id)
     return max(counts.values(), default=0) > 1
@@ -24,6 +25,14 @@ def in_student_order(items: Iterable[Pair | Failure]) -> list[Pair | Failure]:
     # Shorter first, so that numbers are in order too.
     order = sorted(students, key=lambda key: (len("".join(key)), key))
     return [item for key in order for item in in_draft_order(students[key])]
+
+
+def by_student(items: Iterable[Item]) -> list[Item]:
+    """Each student's items together, where the first of them stood."""
+    students = defaultdict(list)
+    for place, item in enumerate(items):
+        students[item.student_id or place].append(item)
+    return [item for own in students.values() for item in own]
 
 
 def in_draft_order(items: list[T | Failure]) -> list[T | Failure]:

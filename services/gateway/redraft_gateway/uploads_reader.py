@@ -18,18 +18,20 @@ from python_multipart import create_form_parser
 
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Notice, Pair
-from redraft_documents.files import Upload, extension
-from redraft_documents.origin import failure_status
+from redraft_documents.files import Upload
+from redraft_documents.origin import Origin, failure_status
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.pairing.classmates import without_classmates
 from redraft_documents.pairing.downloads import (
     Download,
     Entry,
+    is_download,
     loose_files,
     open_download,
     with_added,
 )
 from redraft_documents.pairing.mapping import draft_columns
+from redraft_documents.pairing.marked_files import hand_out_marked
 from redraft_documents.pairing.pairs import roster_pairs
 from redraft_documents.pairing.preview import Preview, StudentPreview, preview
 from redraft_documents.pairing.roster import build_roster, one_student
@@ -47,6 +49,7 @@ class Job(msgspec.Struct):
     # Makes this upload's opaque ids its own.
     salt: str
     # The documents at which an earlier child died, each as its draft's number and its name.
+    # The downloads of comments are numbered from -1 downward.
     stuck: list[tuple[int, str]] = []
 
 
@@ -117,34 +120,43 @@ def _read_form(content_type: str) -> dict[str, list[Upload]]:
 
 
 def _answer(fields: dict[str, list[Upload]], job: Job, stack: ExitStack) -> Answer:
-    if unknown := fields.keys() - {"pairs", "mapping", *draft_columns(MOST_DRAFTS)}:
+    if unknown := fields.keys() - {"pairs", "mapping", "comments", *draft_columns(MOST_DRAFTS)}:
         raise _invalid(f"Unknown field `{printable(min(unknown)[:100])}`")
     if list(fields) == ["pairs"] and len(fields["pairs"]) == 1:
         items = _bounded(read_pairs(fields["pairs"][0], job.salt), job)
         return _packed(Preview([], [_row_preview(item) for item in items]), items)
-    mappings = fields.pop("mapping", [])
+    mappings, marked = fields.pop("mapping", []), fields.pop("comments", [])
     names = draft_columns(min(max(len(fields), 2), MOST_DRAFTS))
     if set(fields) != set(names) or len(mappings) > 1:
         raise _invalid(
             f"Send files as draft1, draft2 and so on up to draft{MOST_DRAFTS}, with at most one "
-            "mapping; or send one file as pairs"
+            "mapping and any comments; or send one file as pairs"
         )
     drafts = [fields[name] for name in names]
     downloads = [_open(files, number, job, stack) for number, files in enumerate(drafts, 1)]
-    if not mappings and all(len(files) == 1 and not _is_zip(files[0]) for files in drafts):
+    is_one_student = not mappings and all(map(_is_one_document, drafts))
+    if is_one_student:
         roster = one_student(downloads, job.salt)
     else:
         roster = build_roster(downloads, mappings[0] if mappings else None, job.salt)
+    # Each zip is one download, and the other files together are one more.
+    loose = [file for file in marked if not is_download(file)]
+    parts = [[file] for file in marked if is_download(file)] + ([loose] if loose else [])
+    hand_out_marked(
+        roster,
+        [_open(files, -number, job, stack) for number, files in enumerate(parts, 1)],
+        is_sure=is_one_student and _is_one_document(marked),
+    )
     items = _bounded(roster_pairs(roster), job)
     return _packed(preview(roster, items), list(without_classmates(roster, items)))
 
 
-def _is_zip(file: Upload) -> bool:
-    return extension(file.name) == ".zip"
+def _is_one_document(files: list[Upload]) -> bool:
+    return len(files) == 1 and not is_download(files[0])
 
 
 def _open(files: list[Upload], draft: int, job: Job, stack: ExitStack) -> Download:
-    if _is_zip(files[0]) and not any(map(_is_zip, files[1:])):
+    if is_download(files[0]) and not any(map(is_download, files[1:])):
         download = with_added(open_download(files[0], stack), files[1:])
     else:
         download = loose_files(files[0].name if len(files) == 1 else f"{len(files)} files", files)
@@ -167,7 +179,8 @@ def _bounded(items: Iterable[Pair | Failure], job: Job) -> list[Pair | Failure]:
     kept, characters = [], 0
     for item in items:
         kept.append(item)
-        characters += len(item.old) + len(item.new) if isinstance(item, Pair) else 0
+        if isinstance(item, Pair):
+            characters += len(item.old) + len(item.new) + sum(len(c.text) for c in item.comments)
         if len(kept) > job.most_pairs or characters > job.most_characters:
             raise InputError(
                 "too_many_pairs",
@@ -179,7 +192,11 @@ def _bounded(items: Iterable[Pair | Failure], job: Job) -> list[Pair | Failure]:
 
 def _row_preview(item: Pair | Failure) -> StudentPreview:
     if isinstance(item, Pair):
-        return StudentPreview(item.id, item.student_id or "", "paired", [], [], [])
+        return StudentPreview(
+            *(item.id, item.student_id or "", "paired", [], [], []),
+            section=Origin.of(item).section,
+            comments=len(item.comments),
+        )
     problems = [item.error.message]
     return StudentPreview(item.id, item.student_id or "", failure_status(item), [], problems, [])
 

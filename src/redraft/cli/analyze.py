@@ -2,19 +2,29 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 import msgspec
 
-from redraft.cli.output import choose_format, feedback_option, protect_inputs, tell, write_text
+from redraft.cli.output import (
+    choose_format,
+    comments_option,
+    feedback_option,
+    protect_inputs,
+    tell,
+    write_text,
+)
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair, Result
+from redraft_documents.comments.beside import compared_with_files
 from redraft_documents.origin import Origin
-from redraft_documents.readers import read_file, reconciled
+from redraft_documents.readers import read_file
+from redraft_documents.reports.feedback import Rule, load_rules
 from redraft_documents.text import printable
 
-FORMATS = ("text", "json", "html")
+FORMATS = ("text", "json", "html", "slip")
 
 
 @click.command()
@@ -22,29 +32,37 @@ FORMATS = ("text", "json", "html")
 @click.argument("new", type=click.Path(path_type=Path))
 @click.option("--format", "form", type=click.Choice(FORMATS), help="Default: as -o ends, or text.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file.")
+@comments_option
 @feedback_option
 def analyze(
-    old: Path, new: Path, form: str | None, output: Path | None, feedback: Path | None
+    old: Path,
+    new: Path,
+    form: str | None,
+    output: Path | None,
+    comments: tuple[Path, ...],
+    feedback: Path | None,
 ) -> None:
     """Show what changed from draft OLD to draft NEW, and why.
 
-    A draft is a docx, PDF, odt, rtf, HTML, Markdown or text file.
+    A draft is a docx, PDF, odt, rtf, HTML, Markdown or text file. Your comments are read from
+    either draft, and from --comments. A slip is one page to hand back.
     """
     from redraft.pipeline import shared_pipeline
 
-    protect_inputs(output, [old, new, feedback])
-    earlier, later = reconciled(read_file(old), read_file(new))
-    (result,) = shared_pipeline()([Pair("pair", earlier.text, later.text)])
+    protect_inputs(output, [old, new, *comments, feedback])
+    rules = load_rules(feedback)
+    step = compared_with_files(read_file(old), read_file(new), comments, new.stem)
+    (result,) = shared_pipeline()([Pair("pair", step.old, step.new, comments=step.comments)])
     if isinstance(result, Failure):
         raise InputError(result.error.code, result.error.message)
-    result.warnings += earlier.warnings + later.warnings
+    result.warnings += step.warnings
     for warning in result.warnings:
         tell(f"Warning: {warning.message}")
     form = choose_format(form, output, FORMATS)
     if form == "json":
         text = msgspec.json.format(msgspec.json.encode(result)).decode() + "\n"
-    elif form == "html":
-        text = _page(result, old, new, feedback)
+    elif form in ("html", "slip"):
+        text = _page(result, new, rules, is_slip=form == "slip")
     else:
         text = _diff(result, coloured=not output and _wants_colour())
     write_text([text], output)
@@ -62,9 +80,8 @@ def _diff(result: Result, coloured: bool) -> str:
     return text if coloured else click.unstyle(text)
 
 
-def _page(result: Result, old: Path, new: Path, feedback: Path | None) -> str:
-    from redraft_documents.reports.feedback import load_rules
-    from redraft_documents.reports.student import pair_page
+def _page(result: Result, new: Path, rules: Sequence[Rule], is_slip: bool) -> str:
+    from redraft_documents.reports.student import pair_page, pair_slip
 
     result.metadata = msgspec.to_builtins(Origin(printable(new.stem)))
-    return pair_page(result, load_rules(feedback))
+    return (pair_slip if is_slip else pair_page)(result, rules)

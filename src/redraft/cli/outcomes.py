@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from pathlib import Path
 
 import msgspec
@@ -29,6 +30,15 @@ def analyse(
     from redraft.client import Client
 
     return Client(server).analyze_stream(pairs)
+
+
+def analyse_the_rest(
+    items: Iterable[Pair | Outcome], workers: int | None, server: str | None
+) -> Iterator[Outcome]:
+    """Results that are already among the items keep their places, and need no model."""
+    ahead, behind = tee(items)
+    analysed = analyse((item for item in ahead if isinstance(item, Pair)), workers, server)
+    return (next(analysed) if isinstance(item, Pair) else item for item in behind)
 
 
 def watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:

@@ -17,6 +17,13 @@ feedback_option = click.option(
     metavar="FILE",
     help="Your own feedback rules, as TOML.",
 )
+comments_option = click.option(
+    "--comments",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="PATH",
+    help="A copy with your comments, or a folder or zip of copies. May be repeated.",
+)
 
 
 def tell(message: str) -> None:

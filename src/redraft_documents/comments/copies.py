@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from redraft_core.records import Comment
@@ -10,42 +11,51 @@ from redraft_core.words import tokens, words
 from redraft_documents.comments.typed import split_comments
 from redraft_documents.readers.document import Document, Splice
 
-# The share of a draft's phrases that a copy has at least, and that a letter has at most.
-_COPY, _LETTER = 0.6, 0.3
+# The share of a draft's phrases that a copy has at least, and that any version of it has.
+_COPY, _VERSION = 0.6, 0.3
 # Of a draft's tokens: enough to find its end in a copy.
 _ENDING = 6
 _BRACKETED = re.compile(r" ?\[([^\[\]]*[^\W\d_]{3}[^\[\]]*)\]")
 # How Moodle heads and numbers the comments that it prints after the essay.
 _MOODLE_INDEX = re.compile(r"^(?:Index of comments|\d+\.\d+)(?:\s+|$)", re.MULTILINE)
 
-Phrases = set[tuple[str, str]]
+Phrases = frozenset[tuple[str, str]]
 
 
+# A file is held against the same few drafts several times in a row.
+@lru_cache(maxsize=16)
 def phrases(text: str) -> Phrases:
-    return set(pairwise(["", *words(tokens(text))]))
+    return frozenset(pairwise(["", *words(tokens(text))]))
 
 
 def is_copy(file: Phrases, draft: Phrases) -> bool:
     return bool(draft) and len(file & draft) >= _COPY * len(draft)
 
 
+def nearness(one: str, other: str) -> float:
+    return len(phrases(one) & phrases(other)) / (len(phrases(one) | phrases(other)) or 1)
+
+
+def is_version(file: Document, drafts: Sequence[str]) -> bool:
+    own = phrases(file.text)
+    return any(
+        draft and len(own & draft) >= _VERSION * len(draft) for draft in map(phrases, drafts)
+    )
+
+
 def is_letter(file: Document, drafts: Sequence[str]) -> bool:
     """A letter may quote the essay, but it is no version of it."""
-    own = phrases(file.text)
-    return not file.comments and all(
-        len(own & draft) < _LETTER * len(draft) for draft in map(phrases, drafts)
-    )
+    return not file.comments and not is_version(file, drafts)
 
 
 def copied_draft(file: Document, drafts: Sequence[str], likeliest: int = 0) -> int | None:
     """The index of the draft that the file is a copy of. `likeliest` decides between equals."""
-    own = phrases(file.text)
-    nearness = {
-        index: (len(own & draft) / len(own | draft), index == likeliest)
-        for index, draft in enumerate(map(phrases, drafts))
-        if is_copy(own, draft)
+    ranks = {
+        index: (nearness(file.text, draft), index == likeliest)
+        for index, draft in enumerate(drafts)
+        if is_copy(phrases(file.text), phrases(draft))
     }
-    return max(nearness, key=nearness.__getitem__, default=None)
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def with_typed_comments(file: Document, drafts: Sequence[str]) -> Document:
@@ -57,7 +67,7 @@ def with_typed_comments(file: Document, drafts: Sequence[str]) -> Document:
         return replace(file, comments=tuple(map(Comment, split_comments(file.text))))
     if not is_copy(phrases(file.text), phrases(drafts[0])):
         return file
-    written = set().union(*map(phrases, drafts))
+    written = frozenset().union(*map(phrases, drafts))
     notes = [
         Comment(text)
         for text in split_comments(_MOODLE_INDEX.sub("", _after_the_end(file.text, drafts[0])))

@@ -34,6 +34,11 @@ def doubles(known: Sequence[Comment], found: Sequence[Comment]) -> dict[int, int
     return claimed
 
 
+def without_doubles(known: Sequence[Comment], found: Sequence[Comment]) -> list[Comment]:
+    again = doubles(known, found) if found else {}
+    return [comment for index, comment in enumerate(found) if index not in again]
+
+
 def _wording(comment: Comment) -> str:
     return " ".join(tokens(comment.text)).casefold()
 

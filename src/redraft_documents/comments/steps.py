@@ -9,7 +9,7 @@ from redraft_core.records import Comment, Notice
 from redraft_documents.comments.authors import Authors
 from redraft_documents.comments.carrying import carried
 from redraft_documents.comments.copies import copied_draft, is_letter, with_typed_comments
-from redraft_documents.comments.doubles import doubles
+from redraft_documents.comments.doubles import doubles, without_doubles
 from redraft_documents.readers import reconciled
 from redraft_documents.readers.document import Document
 
@@ -46,10 +46,11 @@ def compared(
     return steps([Draft(old, earlier, given), Draft(new, later)], student)[0]
 
 
-def steps(drafts: Sequence[Draft], student: str = "") -> list[Step]:
+def steps(drafts: Sequence[Draft], student: str = "", has_sequel: bool = False) -> list[Step]:
     """A comment belongs to the step after the first draft that has it.
 
     It belongs to the step before if that draft is the last, or the student has answered it there.
+    `has_sequel` says that the last of these is not the last draft that was asked for.
     """
     texts = [draft.document.text for draft in drafts]
     files = [draft.document for draft in drafts] + [f for draft in drafts for f in draft.marked]
@@ -66,7 +67,7 @@ def steps(drafts: Sequence[Draft], student: str = "") -> list[Step]:
         for file in earlier.marked:
             step.take_from_copy(file, [texts[index], *texts])
         step.add(earlier.given)
-        is_last = index + 2 == len(drafts)
+        is_last = index + 2 == len(drafts) and not has_sequel
         step.take_from_draft(new, answered_only=not is_last)
         for file in later.marked if is_last else ():
             step.take_from_last_copy(file)
@@ -88,7 +89,7 @@ class _Gathering:
         self._has_unread = False
 
     def add(self, comments: Iterable[Comment]) -> None:
-        fresh = _without(self._left_over, [each for each in comments if each.text.strip()])
+        fresh = without_doubles(self._left_over, [each for each in comments if each.text.strip()])
         again = doubles(self._comments, fresh)
         for index, known in again.items():
             self._comments[known] = max(self._comments[known], fresh[index], key=_exactness)
@@ -152,11 +153,6 @@ class _Gathering:
 
     def _warn(self, code: str, message: str) -> None:
         self.warnings.append(Notice(code, message))
-
-
-def _without(known: Sequence[Comment], comments: list[Comment]) -> list[Comment]:
-    again = doubles(known, comments)
-    return [each for index, each in enumerate(comments) if index not in again]
 
 
 def _exactness(comment: Comment) -> tuple[bool, bool]:

@@ -36,8 +36,12 @@ def reviewed(outcomes: Iterable[Outcome], sheet: Path, warn: Warn) -> Iterator[O
 
     A faulty sheet raises `InputError` at once. `warn` is told what fits nothing.
     """
+    return with_marks(outcomes, marks_in(sheet), warn)
+
+
+def marks_in(sheet: Path) -> Marks:
     with open_table(sheet) as table:
-        return with_marks(outcomes, read_marks(table), warn)
+        return read_marks(table)
 
 
 def with_marks(outcomes: Iterable[Outcome], marks: Marks, warn: Warn) -> Iterator[Outcome]:

@@ -14,6 +14,8 @@ ATTACHMENTS = PICTURES | {".xlsx", ".xls", ".csv", ".pptx", ".ppt", ".mp3", ".mp
 # Typed text this short beside a file is a note to the teacher.
 _LONGEST_NOTE_WORDS = 50
 
+TWICE = "handed in twice"
+
 
 @dataclass
 class Choice:
@@ -51,14 +53,14 @@ def choose(submissions: Sequence[Submission], shelf: Shelf) -> Choice:
     choice.drop(attachments, "not an essay")
     exported = {_stem(entry) for entry in choice.candidates if extension(entry.name) in READABLE}
     unreadable = [entry for entry in choice.candidates if extension(entry.name) not in READABLE]
-    choice.drop([entry for entry in unreadable if _stem(entry) in exported], "handed in twice")
+    choice.drop([entry for entry in unreadable if _stem(entry) in exported], TWICE)
     first, *others = choice.candidates
     if (
         others
         and (words := shelf.text(first).split())
         and all(shelf.text(other).split() == words for other in others)
     ):
-        choice.drop(others, "handed in twice")
+        choice.drop(others, TWICE)
     return choice
 
 

@@ -45,6 +45,11 @@ class Download:
     system_files: list[str]
 
 
+def is_download(path: Source) -> bool:
+    """Whether it is a folder or a zip, and not a single document."""
+    return extension(path.name) == ".zip" or (isinstance(path, Path) and path.is_dir())
+
+
 def open_download(path: Source, stack: ExitStack) -> Download:
     """Lists a folder or zip. Its files can be read for as long as `stack` is open."""
     name = str(path)

@@ -61,4 +61,4 @@ def upload_warnings(roster: Roster) -> list[Notice]:
         )
         for number, (old, new) in enumerate(pairwise(map(essays, roster.files)), 1)
         if old and old == new
-    ]
+    ] + roster.unmatched

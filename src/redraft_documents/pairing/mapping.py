@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from redraft_core.errors import InputError
 from redraft_documents.files import Source
+from redraft_documents.origin import SECTION_COLUMNS
 from redraft_documents.pairing.downloads import Entry
 from redraft_documents.pairing.submission import Submission
-from redraft_documents.tables import plain_id, read_rows, unguarded_cell
+from redraft_documents.tables import first_filled, plain_id, read_rows, unguarded_cell
 
 # Stands between the files of a cell that the preview could not decide.
 UNDECIDED = " | "
@@ -24,6 +25,9 @@ class MappedStudent:
     drafts: list[list[Submission]]
     # Whether these files are to be left out, as nobody's essay.
     is_removed: bool
+    section: str
+    # The cell that names her marked-up files.
+    comment_files: str
 
 
 def draft_columns(count: int) -> list[str]:
@@ -36,7 +40,8 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
     indexes = [_index(submissions) for submissions in drafts]
     claimed: dict[Entry, int] = {}
     students = []
-    for row in read_rows(path, ["student", *columns], ["student_id", "status"], aliases):
+    optional = ["student_id", "status", "comment_files"]
+    for row in read_rows(path, ["student", *columns], optional, aliases):
         cells = {column: unguarded_cell(cell).strip() for column, cell in row.cells.items()}
         where = f"Row {row.number} of {path}"
         is_removed = cells["status"].casefold() == REMOVED
@@ -54,13 +59,13 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
                 raise InputError(
                     "bad_mapping", f"{where} names {submission.entry.name}, as row {first} does."
                 )
-        students.append(
-            MappedStudent(cells["student"], plain_id(cells["student_id"]), files, is_removed)
-        )
+        who = cells["student"], plain_id(cells["student_id"])
+        section = first_filled(cells, SECTION_COLUMNS)
+        students.append(MappedStudent(*who, files, is_removed, section, cells["comment_files"]))
     return students
 
 
-def _key(name: str) -> str:
+def file_key(name: str) -> str:
     typed = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
     return typed.replace("\\", "/").rstrip("/")
 
@@ -69,24 +74,24 @@ def _index(submissions: Sequence[Submission]) -> dict[str, list[Submission]]:
     """A file goes by its path, by its name alone, by its folders and by its owner's LMS id."""
     index = defaultdict(list)
     for submission in submissions:
-        parts = _key(submission.entry.name).split("/")
+        parts = file_key(submission.entry.name).split("/")
         paths = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
-        for key in {*paths, *parts, _key(submission.lms_id)}:
+        for key in {*paths, *parts, file_key(submission.lms_id)}:
             index[key].append(submission)
     return index
 
 
 def _split(cell: str, index: dict[str, list[Submission]]) -> list[str]:
     """A file's own name may have the separator in it."""
-    return [cell] if _key(cell) in index else cell.split(UNDECIDED)
+    return [cell] if file_key(cell) in index else cell.split(UNDECIDED)
 
 
 def _find(cell: str, index: dict[str, list[Submission]], where: str) -> list[Submission]:
     if not cell:
         return []
-    key = _key(cell)
+    key = file_key(cell)
     found = index.get(key, [])
-    found = [each for each in found if _key(each.entry.name) == key] or found
+    found = [each for each in found if file_key(each.entry.name) == key] or found
     found = [each for each in found if each.entry.name == cell] or found
     if not found:
         raise InputError("bad_mapping", f"{where} names {cell!r}, which is not in that draft.")

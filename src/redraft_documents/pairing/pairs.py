@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 import msgspec
 
 from redraft_core.records import Failure, Notice, Pair
-from redraft_documents.origin import Origin
+from redraft_documents.comments.steps import Draft, Step, steps
+from redraft_documents.origin import Origin, bare_name
+from redraft_documents.pairing.choice import TWICE
 from redraft_documents.pairing.roster import Roster
 from redraft_documents.pairing.shelf import Shelf
 from redraft_documents.pairing.students import Student
-from redraft_documents.readers import reconciled
 from redraft_documents.readers.document import Document
 
 _ADVICE = "Correct the pairing to say which file is whose."
@@ -36,24 +38,51 @@ def roster_pairs(roster: Roster) -> Iterator[Pair | Failure]:
         # A pair's id outlives its erasure, and any user id but a number may spell a name.
         is_own_number = student.user_id.isdecimal() and holders[student.user_id] == 1
         prefix = student.user_id if is_own_number else student.opaque_id
-        for step in student.steps:
-            yield _pair(f"{prefix}-{step[0] + 1}-{step[1] + 1}", student, step, roster.shelf)
+        for step, found in _compared(student, roster.shelf):
+            pair_id, origin = f"{prefix}-{step[0] + 1}-{step[1] + 1}", _origin(student, *step)
+            if isinstance(found, Notice):
+                yield Failure(pair_id, found, student.student_id, msgspec.to_builtins(origin))
+            else:
+                origin.file_warnings += found.warnings
+                metadata = msgspec.to_builtins(origin)
+                yield Pair(
+                    pair_id, found.old, found.new, student.student_id, metadata, found.comments
+                )
 
 
-def _pair(pair_id: str, student: Student, step: tuple[int, int], shelf: Shelf) -> Pair | Failure:
-    old, new = (_read_draft(student, index, shelf) for index in step)
-    origin = _origin(student, *step)
-    if isinstance(old, Notice) or isinstance(new, Notice):
-        problems = [draft for draft in (old, new) if isinstance(draft, Notice)]
-    elif student.links.get(step[1]) == "questioned":
-        problems = [_QUESTIONED]
-    else:
-        old, new = reconciled(old, new)
-        origin.file_warnings += old.warnings + new.warnings
-        return Pair(pair_id, old.text, new.text, student.student_id, msgspec.to_builtins(origin))
-    message = " ".join(dict.fromkeys(problem.message for problem in problems))
-    error = Notice(problems[0].code, message)
-    return Failure(pair_id, error, student.student_id, msgspec.to_builtins(origin))
+def _compared(student: Student, shelf: Shelf) -> Iterator[tuple[tuple[int, int], Step | Notice]]:
+    """Each of the student's steps, or why it cannot be compared."""
+    indexes = {index for step in student.steps for index in step}
+    read = {index: _read_draft(student, index, shelf) for index in indexes}
+    drafts = {
+        index: Draft(document, _marked(student, index, shelf))
+        for index, document in read.items()
+        if isinstance(document, Document)
+    }
+
+    def problem(step: tuple[int, int]) -> Notice | None:
+        if problems := [each for each in map(read.get, step) if isinstance(each, Notice)]:
+            return Notice(problems[0].code, " ".join(dict.fromkeys(p.message for p in problems)))
+        return _QUESTIONED if student.links.get(step[1]) == "questioned" else None
+
+    for error, group in groupby(student.steps, problem):
+        run = list(group)
+        if error:
+            yield from ((step, error) for step in run)
+        else:
+            chain = [drafts[run[0][0]], *(drafts[later] for _, later in run)]
+            has_sequel = run[-1] != student.steps[-1]
+            yield from zip(run, steps(chain, bare_name(student.name), has_sequel), strict=True)
+
+
+def _marked(student: Student, index: int, shelf: Shelf) -> list[Document]:
+    """Of an essay that is there twice, the file that was set aside may be the one with comments."""
+    twins = [shelf.read(entry) for entry, why in student.drafts[index].set_aside if why == TWICE]
+    given = [shelf.read(entry) for draft, entry in student.marked if draft == index]
+    return [
+        *(each for each in twins if isinstance(each, Document) and each.comments),
+        *(each for each in given if isinstance(each, Document)),
+    ]
 
 
 def _read_draft(student: Student, index: int, shelf: Shelf) -> Document | Notice:
@@ -82,6 +111,7 @@ def _origin(student: Student, earlier: int, later: int) -> Origin:
     return Origin(
         student=student.name,
         lms_id=student.lms_id,
+        section=student.section,
         drafts=[earlier + 1, later + 1],
         old_files=[entry.name for entry in old.candidates],
         new_files=[entry.name for entry in new.candidates],

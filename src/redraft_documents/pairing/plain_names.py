@@ -29,9 +29,11 @@ _GENERIC = frozenset(
 )
 _SECTION = re.compile(
     r"(?:p|pd|per|period|sec|section|block|class|hour|room|eng|english)[ ._-]*(?:\d+[a-z]?|\b[a-z])"
-    r"|\d+(?:st|nd|rd|th)[ _-]*(?:period|hour|block)|late|on[ _-]?time|(?:un)?graded",
+    r"|\d+(?:st|nd|rd|th)[ _-]*(?:period|hour|block)",
     re.IGNORECASE,
 )
+# Such a folder holds several students too, but they are no section.
+_STATUS = re.compile(r"late|on[ _-]?time|(?:un)?graded", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"\d+")
 _FEWEST_IN_A_SERIES = 3
@@ -43,6 +45,11 @@ _Paths = list[PurePosixPath]
 def telling_words(name: str) -> set[str]:
     """The words of a name that not just anyone would put in it, in lower case."""
     return set(_LETTERS.findall(name.casefold())) - _GENERIC
+
+
+def named_section(entry: Entry) -> str:
+    """The folder of its path, if any, that is called as sections are."""
+    return next(filter(_SECTION.fullmatch, entry.name.split("/")[:-1]), "")
 
 
 def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
@@ -62,26 +69,42 @@ def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
 
     def submission(index: int, entry: Entry, path: PurePosixPath) -> Submission:
         own = next((each for each in path.parents[-2::-1] if _folded(each) not in sections), None)
+        shared = (each.name for each in path.parents[-2::-1] if _folded(each) in sections)
+        section = "/".join(
+            name for name in shared if not _STATUS.fullmatch(name) and not entry.is_added
+        )
         if own:
             # A number that another draft has too is the student's, and no time stamp.
             bare = _unmarked(own.name if holders[_folded(own)] > 1 else _STAMP.sub("", own.name))
             name = str(
                 own.parent / (bare if telling_words(bare) else _unmarked(own.name) or own.name)
             )
-            return Submission(entry, name, name, str(_folded(own)), is_from_lms=False)
+            return Submission(
+                entry, name, name, str(_folded(own)), is_from_lms=False, section=section
+            )
         name, is_generic = stems.name(index, path), stems.is_generic(index, path)
         lms_id = stems.unmarked(path)
         # One name in two sections is two students.
         if len(folders[name.casefold()]) > 1:
             name, lms_id = str(path.parent / name), str(path.parent / lms_id)
         return Submission(
-            entry, name, name, lms_id.casefold(), is_from_lms=False, is_generic=is_generic
+            entry,
+            name,
+            name,
+            lms_id.casefold(),
+            is_from_lms=False,
+            is_generic=is_generic,
+            section=section,
         )
 
     return [
         [submission(index, *each) for each in zip(entries, paths[index], strict=True)]
         for index, entries in enumerate(drafts)
     ]
+
+
+def _holds_several(folder: str) -> bool:
+    return bool(_SECTION.fullmatch(folder) or _STATUS.fullmatch(folder))
 
 
 def _folded(path: PurePosixPath) -> PurePosixPath:
@@ -206,5 +229,5 @@ def _sections(paths: list[_Paths], stems: _Stems) -> set[PurePosixPath]:
     if 2 * len(shared) > len({home for _, home in documents} - found):
         found |= shared
     folders = {folder for _, home in documents for folder in (home, *home.parents)}
-    found |= {folder for folder in folders if _SECTION.fullmatch(folder.name)}
+    found |= {folder for folder in folders if _holds_several(folder.name)}
     return {folder for home in found for folder in (home, *home.parents)}

@@ -12,6 +12,7 @@ from redraft_documents.pairing.listing import FilePreview, list_files, upload_wa
 from redraft_documents.pairing.mapping import UNDECIDED, draft_columns
 from redraft_documents.pairing.roster import Roster
 from redraft_documents.pairing.students import NamedBy
+from redraft_documents.reports.wording import counted
 from redraft_documents.tables import csv_line
 
 
@@ -28,6 +29,10 @@ class StudentPreview(Struct):
     # Said of pairs that will be analysed all the same.
     warnings: list[str] = []
     named_by: NamedBy = "file"
+    section: str = ""
+    # How many of the teacher's comments she has, and the marked-up files that are hers.
+    comments: int = 0
+    comment_files: list[str] = []
 
 
 class DownloadPreview(Struct):
@@ -67,6 +72,9 @@ def preview(roster: Roster, pairs: Iterable[Pair | Failure]) -> Preview:
                     )
                 ),
                 student.named_by,
+                student.section,
+                sum(len(item.comments) for item in own if isinstance(item, Pair)),
+                [entry.name for _, entry in student.marked],
             )
         )
     names = (download.name for download in roster.downloads)
@@ -83,9 +91,13 @@ def preview_lines(pairing: Preview) -> Iterator[str]:
         yield ""
         known_as = "" if student.student_id in ("", student.student) else f" [{student.student_id}]"
         how = ", matched by text" if student.matched_by_text else ""
+        how += f", {counted(student.comments, 'comment')}" if student.comments else ""
         yield f"{student.student}{known_as}: {student.status}{how}"
+        if student.section:
+            yield f"    section: {student.section}"
         for number, files in enumerate(student.files, 1):
             yield from (f"    draft {number}: {name}" for name in files)
+        yield from (f"    comments: {name}" for name in student.comment_files)
         yield from (f"    set aside: {name}" for name in student.set_aside)
         yield from (f"    ! {problem}" for problem in student.problems + student.warnings)
     yield ""
@@ -95,6 +107,12 @@ def preview_lines(pairing: Preview) -> Iterator[str]:
 
 def mapping_csv(pairing: Preview) -> Iterator[str]:
     """The pairing as a mapping file, for the teacher to correct and give back."""
-    yield csv_line(["student", *draft_columns(len(pairing.downloads)), "status"])
-    for student in pairing.students:
-        yield csv_line([student.student, *map(UNDECIDED.join, student.files), student.status])
+    optional = {
+        "section": [student.section for student in pairing.students],
+        "comment_files": [UNDECIDED.join(student.comment_files) for student in pairing.students],
+    }
+    used = {title: cells for title, cells in optional.items() if any(cells)}
+    yield csv_line(["student", *draft_columns(len(pairing.downloads)), "status", *used])
+    for student, *cells in zip(pairing.students, *used.values(), strict=True):
+        files = map(UNDECIDED.join, student.files)
+        yield csv_line([student.student, *files, student.status, *cells])

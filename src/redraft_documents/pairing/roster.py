@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from redraft_core.errors import InputError
+from redraft_core.records import Notice
 from redraft_documents.files import Source
 from redraft_documents.pairing.choice import Choice
 from redraft_documents.pairing.downloads import Download, Entry
@@ -14,6 +15,7 @@ from redraft_documents.pairing.mapping import read_mapping
 from redraft_documents.pairing.plain_names import by_file_name
 from redraft_documents.pairing.shelf import Shelf
 from redraft_documents.pairing.students import Student, gather_students
+from redraft_documents.pairing.submission import Submission
 
 
 @dataclass
@@ -26,8 +28,10 @@ class Roster:
     # For each draft, the files that a mapping may name.
     files: list[list[Entry]]
     shelf: Shelf = field(default_factory=Shelf)
-    # Whose each file says that it is, where it says.
-    names_on_files: dict[Entry, str] = field(default_factory=dict)
+    # Whose each file says that it is.
+    submissions: dict[Entry, Submission] = field(default_factory=dict)
+    # Of each of the teacher's marked-up files that went to no student, why.
+    unmatched: list[Notice] = field(default_factory=list)
 
     @property
     def pair_count(self) -> int:
@@ -70,9 +74,9 @@ def build_roster(
         for download, found, draft in zip(downloads, recognised, drafts, strict=True)
     ]
     files = [[each.entry for each in draft] for draft in drafts]
-    names = {each.entry: each.name for draft in drafts for each in draft if not each.is_generic}
+    submissions = {each.entry: each for draft in drafts for each in draft}
     layouts = [found.layout for found in recognised]
-    return Roster(downloads, layouts, students, skipped, files, shelf, names)
+    return Roster(downloads, layouts, students, skipped, files, shelf, submissions)
 
 
 def one_student(downloads: Sequence[Download], salt: str = "") -> Roster:

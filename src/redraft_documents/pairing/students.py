@@ -12,6 +12,7 @@ from redraft_documents.pairing.hand_ins import Chain, HandIn, Link
 from redraft_documents.pairing.identity import user_id
 from redraft_documents.pairing.linking import link_drafts
 from redraft_documents.pairing.mapping import MappedStudent
+from redraft_documents.pairing.plain_names import named_section
 from redraft_documents.pairing.shelf import Shelf
 from redraft_documents.pairing.submission import Submission
 
@@ -34,6 +35,11 @@ class Student:
     # By a draft's index, how it came to follow the one before. Empty for a mapping file's student.
     links: dict[int, Link] = field(default_factory=dict)
     named_by: NamedBy = "file"
+    section: str = ""
+    # The teacher's files about her essay, each with its draft's index.
+    marked: list[tuple[int, Entry]] = field(default_factory=list)
+    # Those that a mapping file names for her, as its cell has them.
+    comment_files: str = ""
 
     @property
     def student_id(self) -> str:
@@ -67,6 +73,8 @@ def gather_students(
         _student(chain, len(drafts), row.name, row.student_id)
         for chain, row in zip(settled, mapped, strict=True)
     ]
+    for student, row in zip(by_hand, mapped, strict=True):
+        student.section, student.comment_files = row.section or student.section, row.comment_files
     hand_ins = []
     for draft in _unmapped(drafts, mapped, by_hand, doubts):
         groups = defaultdict(list)
@@ -163,7 +171,9 @@ def _student(chain: Chain, count: int, name: str = "", given_id: str = "") -> St
     user = user_id(every, name)
     numbered = [each for each in every if each.is_from_lms]
     lms_id = user or (numbered[-1].lms_id if numbered else "")
-    return Student(name, given_id or user, lms_id, choices, named_by=named_by)
+    sections = (each.section or named_section(each.entry) for each in reversed(every))
+    section = next(filter(None, sections), "")
+    return Student(name, given_id or user, lms_id, choices, named_by=named_by, section=section)
 
 
 def _tell_apart(students: list[Student]) -> None:

@@ -21,3 +21,4 @@ class Submission:
     user_id: str = ""
     # Whether any student might have used this name, as with `Untitled document`.
     is_generic: bool = False
+    section: str = ""

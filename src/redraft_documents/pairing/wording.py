@@ -24,6 +24,8 @@ _MOST_HOLDERS = 12
 # A clear match beats its nearest rival by this factor and then by a margin, which is wider where
 # there are few essays to show what chance can do.
 _FACTOR, _MARGIN, _MARGIN_AMONG_FEW = 1.5, 0.02, 0.5
+# The share of an essay's own wording that a copy of it has at least.
+_HELD = 0.6
 
 
 def wording_of(text: str) -> Wording:
@@ -35,6 +37,36 @@ def wording_of(text: str) -> Wording:
     pairs = hashes[:-1] << np.uint64(32) | hashes[1:]
     found = np.union1d(hashes[means], pairs[means[:-1] | means[1:]])
     return found if len(found) >= _LEAST_WORDING else found[:0]
+
+
+class OwnWording:
+    """Finds whose essays a text holds, by the wording that no other student has."""
+
+    def __init__(self, essays: Sequence[tuple[int, Wording]]) -> None:
+        """Each essay comes with its student's number."""
+        self._students = np.array([student for student, _ in essays], int)
+        every = np.concatenate([np.empty(0, np.uint64), *(wording for _, wording in essays)])
+        order = np.argsort(every)
+        sizes = [len(wording) for _, wording in essays]
+        terms, holders = every[order], np.repeat(np.arange(len(essays)), sizes)[order]
+        students = self._students[holders]
+        shared = terms[1:][(terms[1:] == terms[:-1]) & (students[1:] != students[:-1])]
+        is_own = ~np.isin(terms, shared)
+        self._terms, self._holders = terms[is_own], holders[is_own]
+        self._sizes = np.bincount(self._holders, minlength=len(essays))
+
+    def owners_within(self, wording: Wording) -> set[int]:
+        starts = np.searchsorted(self._terms, wording, "left")
+        counts = np.searchsorted(self._terms, wording, "right") - starts
+        essays, found = np.unique(self._holders[_ranges(starts, counts)], return_counts=True)
+        is_held = found >= np.maximum(_HELD * self._sizes[essays], _LEAST_WORDING // 2)
+        return set(self._students[essays[is_held]].tolist())
+
+
+def _ranges(starts: NDArray[np.intp], counts: NDArray[np.intp]) -> NDArray[np.intp]:
+    """From each start so many numbers, all in one array."""
+    places = np.repeat(starts - np.cumsum(counts) + counts, counts)
+    return places + np.arange(len(places))
 
 
 class Nearest(NamedTuple):
@@ -83,8 +115,7 @@ class Likeness:
         terms = self._terms[essay]
         terms = terms[(self._holders[terms] > 1) & (self._weights[terms] > 0)]
         counts = self._holders[terms]
-        places = np.repeat(self._starts[terms] - np.cumsum(counts) + counts, counts)
-        holders = self._postings[places + np.arange(len(places))]
+        holders = self._postings[_ranges(self._starts[terms], counts)]
         others, which = np.unique(holders, return_inverse=True)
         shared = np.bincount(which, np.repeat(self._weights[terms], counts), len(others))
         scores = np.where(others == essay, 0, shared / self._norms[others] / self._norms[essay])
