@@ -1,14 +1,15 @@
 """Where a pair came from. It travels as the pair's `metadata`, so a report needs only results."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from redraft_core.records import Failure, Notice, Outcome, Pair
 
-# What a table may call the column of `Origin.section`, the surest first.
-SECTION_COLUMNS = ("section", "class section", "class period", "period", "class")
+# What a table or a pair's metadata may call the section, the surest first.
+_SECTION_NAMES = ("section", "classsection", "classperiod", "period", "class")
 
 Status = Literal["paired", "missing", "ambiguous", "unreadable", "failed"]
 
@@ -43,10 +44,8 @@ class Origin(msgspec.Struct, omit_defaults=True):
     def of(cls, item: Pair | Outcome) -> "Origin":
         """Metadata of another shape, which users are free to send, counts as none."""
         metadata = item.metadata or {}
-        if type(metadata.get("section")) is int:
-            metadata = metadata | {"section": str(metadata["section"])}
         try:
-            origin = msgspec.convert(metadata, cls)
+            origin = msgspec.convert(metadata | {"section": section_in(metadata)}, cls)
         except msgspec.ValidationError:
             origin = cls()
         origin.student = origin.student or item.student_id or item.id
@@ -57,6 +56,12 @@ class Origin(msgspec.Struct, omit_defaults=True):
         if len(self.drafts) < 2:
             return "Earlier draft", "Later draft"
         return f"Draft {self.drafts[0]}", f"Draft {self.drafts[1]}"
+
+
+def section_in(fields: Mapping[str, Any]) -> str:
+    spelled = {re.sub(r"[\W_]", "", name.casefold()): value for name, value in fields.items()}
+    given = (each for each in map(spelled.get, _SECTION_NAMES) if type(each) in (str, int))
+    return next(filter(None, (str(each).strip() for each in given)), "")
 
 
 def bare_name(student: str) -> str:

@@ -15,8 +15,8 @@ from redraft_core.records import Failure, Notice, Pair
 from redraft_documents.comments.typed import given_comments
 from redraft_documents.files import Source, extension, reading
 from redraft_documents.label_sheets.cells import REQUIRED as LABEL_COLUMNS
-from redraft_documents.origin import SECTION_COLUMNS
-from redraft_documents.tables import column_key, first_filled, plain_id, read_rows
+from redraft_documents.origin import section_in
+from redraft_documents.tables import column_key, plain_id, read_rows
 from redraft_documents.text import printable, read_lines
 
 JSON_LINES = (".jsonl", ".ndjson", ".json", "")
@@ -89,7 +89,9 @@ def _from_json_lines(path: Source, name: str, salt: str) -> Iterator[tuple[str, 
                 fields = {key: named[key] for key in named if key} | fields
                 later = _later_drafts(fields)
                 fields["comments"] = _comments(fields, _comment_columns(fields, later))
-                fields["metadata"] = _with_section(fields.get("metadata"), fields)
+                metadata = fields.get("metadata") or {}
+                if (section := section_in(fields)) and isinstance(metadata, dict):
+                    fields["metadata"] = {"section": section} | metadata
                 for step in _steps(fields, list(later.values()), place, salt):
                     yield place, _pair(step, place, name)
 
@@ -109,7 +111,7 @@ def _from_table(path: Source, name: str, salt: str) -> Iterator[tuple[str, Pair 
         fields["comments"] = _comments(row.cells, commenting)
         taken = {*wanted, *later, *commenting}
         others = {key: cell for key, cell in row.cells.items() if key not in taken and cell}
-        fields["metadata"] = _with_section(others or None, row.cells)
+        fields["metadata"] = others or None
         where = f"Row {row.number} of {name}"
         if any(_UNDECODED.search(key + cell) for key, cell in row.cells.items()):
             message = f"{where} is not in a known encoding. Save the file as UTF-8."
@@ -147,13 +149,6 @@ def _comment_columns(fields: Mapping[str, Any], later: Mapping[str, Any]) -> dic
 
 def _comments(fields: Mapping[str, Any], columns: Mapping[str, int]) -> list[tuple[int, Any]]:
     return [(number, fields[title]) for title, number in columns.items()]
-
-
-def _with_section(metadata: Any, fields: Mapping[str, Any]) -> Any:
-    section = first_filled(fields, SECTION_COLUMNS)
-    if not section or not isinstance(metadata, dict | None):
-        return metadata
-    return {"section": section} | (metadata or {})
 
 
 def _steps(

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from io import StringIO
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from redraft_core.errors import InputError
 from redraft_documents.files import ZIP_SIGNATURE, Source, extension, open_zip, reading
@@ -61,14 +61,6 @@ def plain_id(text: str) -> str:
 def column_key(title: str) -> str:
     """A column's name with case, spacing and punctuation left out."""
     return re.sub(r"[\W_]+", "", title.casefold())
-
-
-def first_filled(cells: Mapping[str, Any], columns: Iterable[str]) -> str:
-    """What the first of these columns that is not empty holds, however its title is spelled."""
-    spelled = {column_key(title): cell for title, cell in cells.items()}
-    found = (spelled.get(column_key(column)) for column in columns)
-    texts = (plain_id(str(cell).strip()) for cell in found if type(cell) in (str, int, float))
-    return next(filter(None, texts), "")
 
 
 def read_rows(

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import tee
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 import msgspec
 from tqdm import tqdm
@@ -13,7 +14,7 @@ from redraft.cli.output import (
     write_text,
     writing,
 )
-from redraft_core.records import Failure, Outcome, Pair
+from redraft_core.records import Failure, Outcome, Pair, Result
 from redraft_documents.origin import Origin
 from redraft_documents.reports.class_table import class_csv
 from redraft_documents.reports.feedback import Rule
@@ -35,10 +36,12 @@ def analyse(
 def analyse_the_rest(
     items: Iterable[Pair | Outcome], workers: int | None, server: str | None
 ) -> Iterator[Outcome]:
-    """Results that are already among the items keep their places, and need no model."""
-    ahead, behind = tee(items)
-    analysed = analyse((item for item in ahead if isinstance(item, Pair)), workers, server)
-    return (next(analysed) if isinstance(item, Pair) else item for item in behind)
+    """Results that are already among the items pass through in their places."""
+    for are_results, run in groupby(items, lambda item: isinstance(item, Result)):
+        if are_results:
+            yield from cast(Iterator[Result], run)
+        else:
+            yield from analyse(cast(Iterator[Pair | Failure], run), workers, server)
 
 
 def watch(outcomes: Iterable[Outcome], bar: tqdm, tally: Counter[str]) -> Iterator[Outcome]:

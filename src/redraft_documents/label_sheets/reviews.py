@@ -109,10 +109,11 @@ def _labels(
         same = changes[text_key(*mark.texts)]
         if len(same) > 1:
             same = [each for each in same if text_key(each[1]) == text_key(mark.before)] or same
-        index = next((index for index, _ in same if index not in claimed), None)
+        free = [index for index, _ in same if index not in claimed]
         if not same:
             lost.append(f"{mark.place} matches no change between its drafts.")
-        elif index is not None:
+        elif free:
+            index = free[0]
             claimed[index] = mark.purpose
             # A purpose that she left stands against another model's, but not against her own.
             is_disputed = mark.purpose != result.revisions[index].purpose

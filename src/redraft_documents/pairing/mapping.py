@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from redraft_core.errors import InputError
 from redraft_documents.files import Source
-from redraft_documents.origin import SECTION_COLUMNS
+from redraft_documents.origin import section_in
 from redraft_documents.pairing.downloads import Entry
 from redraft_documents.pairing.submission import Submission
-from redraft_documents.tables import first_filled, plain_id, read_rows, unguarded_cell
+from redraft_documents.tables import plain_id, read_rows, unguarded_cell
 
 # Stands between the files of a cell that the preview could not decide.
 UNDECIDED = " | "
@@ -60,7 +60,7 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
                     "bad_mapping", f"{where} names {submission.entry.name}, as row {first} does."
                 )
         who = cells["student"], plain_id(cells["student_id"])
-        section = first_filled(cells, SECTION_COLUMNS)
+        section = section_in(cells)
         students.append(MappedStudent(*who, files, is_removed, section, cells["comment_files"]))
     return students
 

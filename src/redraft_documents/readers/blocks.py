@@ -46,12 +46,12 @@ def join_blocks(pieces: Iterable[Piece], notes: Mapping[str, Note] | None = None
 
 
 def _placed(notes: Mapping[str, Note], spans: Mapping[str, tuple[int, int]]) -> Iterator[Comment]:
-    openers = {
-        key: Comment(note.text, *spans.get(key, (None, None)), note.author)
-        for key, note in notes.items()
-        if note.parent not in notes
-    }
-    yield from openers.values()
+    openers = {}
+    for key, note in notes.items():
+        if note.parent not in notes:
+            start, end = spans.get(key, (None, None))
+            openers[key] = Comment(note.text, start, end, note.author)
+            yield openers[key]
     for key, note in notes.items():
         if key not in openers:
             opener = openers[key] = openers.get(note.parent or "", Comment(""))
