@@ -9,8 +9,10 @@ from redraft_core.cue_names import CUE_NAMES
 from redraft_core.errors import SetupError
 
 DESCRIPTION_FILE = "classifier.json"
+JOIN_FILE = "join.json"
 
 T = TypeVar("T")
+Opinion = Literal["encoder", "cues", "crf", "roles"]
 
 
 class Description(msgspec.Struct, forbid_unknown_fields=True):
@@ -21,6 +23,22 @@ class Description(msgspec.Struct, forbid_unknown_fields=True):
 
     def encode(self) -> bytes:
         return msgspec.json.encode(self)
+
+
+class Join(msgspec.Struct):
+    """How opinions of a purpose are weighed.
+
+    A list of two lists is for added or deleted sentences, then for edited ones.
+    """
+
+    # The weight of each of `opinions`.
+    weights: list[list[float]] = msgspec.field(name="trust")
+    # Log-odds added to each purpose when choosing, so that rare ones are not always outvoted.
+    class_biases: list[float] = msgspec.field(name="leanings")
+    # Slope and intercept from the choice's log-odds to those of its being right.
+    calibration: list[list[float]]
+    # Format 1 does not name them.
+    opinions: tuple[Opinion, ...] = ("encoder", "cues", "crf")
 
 
 CURRENT = Description("tagged-edits.v1", list(CUE_NAMES))

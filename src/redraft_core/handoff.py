@@ -50,14 +50,40 @@ class Unit(Struct, array_like=True):
     purpose: Purpose | None = None
 
 
+class Tagged(Struct, array_like=True, gc=False):
+    """A change as the encoder reads it: word pieces, and what happened to each."""
+
+    ids: list[int]
+    tags: list[int]
+
+
+class LaidOut(Struct, array_like=True, gc=False):
+    """A draft's body as the role network reads it. The bytes are the arrays of a `DraftInput`."""
+
+    ids: bytes
+    tags: bytes
+    lengths: bytes
+    features: bytes
+    # How the draft is written: its size, and the lengths of its sentences and words.
+    style: list[float]
+
+
 class Labelled(Struct):
     pair: Pair
     old: list[Sentence]
     new: list[Sentence]
     units: list[Unit]
     # Two float32 tables with a row for each changed unit: the CRF's probability of each of
-    # the nine purposes, and the cues that the classifier reads beside the text.
+    # the nine purposes, empty unless the bundle's join reads it, and the cues.
     marginals: bytes
     cues: bytes
     paragraph_breaks: ParagraphBreaks
     warnings: list[Notice]
+    # One for each changed unit.
+    tagged: list[Tagged] = []
+    # The old draft and the new one, if the bundle has roles.
+    drafts: list[LaidOut] = []
+
+
+def changed_units(item: Labelled) -> list[Unit]:
+    return [unit for unit in item.units if unit.operation != "nochange"]

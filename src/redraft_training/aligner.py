@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from redraft_aligner.matches import Draft, Matches
+from redraft_aligner.matches import Matches
 from redraft_aligner.paragraphs import find_paragraphs
 from redraft_core.handoff import Sentence
 from redraft_core.net import Floats, Net
+from redraft_core.tokenized import TokenizedDraft
 from redraft_training.corpora.gold import GoldPair
 from redraft_training.fitting import fit_logistic, fit_perceptrons
 
@@ -26,7 +27,7 @@ def gold_sentences(pair: GoldPair) -> tuple[list[Sentence], list[Sentence]]:
 
 def examples(pair: GoldPair) -> tuple[Floats, list[bool]] | None:
     old, new = gold_sentences(pair)
-    found = Matches(Draft(pair.old, old), Draft(pair.new, new))
+    found = Matches(TokenizedDraft(pair.old, old), TokenizedDraft(pair.new, new))
     if not found.cells:
         return None
     links = {(a.start, b.start) for r in pair.revisions for a in r.old for b in r.new}

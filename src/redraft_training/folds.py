@@ -1,13 +1,14 @@
-"""Stratified folds, by revision as in the paper or by writer."""
+"""Dealing examples into folds: stratified ones, or two halves of the writers."""
 
 import warnings
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import StratifiedGroupKFold
 
+Item = TypeVar("Item")
 FoldsBy = Literal["revision", "writer"]
 FOLDS_BY: tuple[FoldsBy, ...] = get_args(FoldsBy)
 
@@ -34,3 +35,14 @@ def stratified_folds(
         for fold, (_, held_out) in enumerate(splitter.split(classes, classes, groups)):
             folds[held_out] = fold
     return folds
+
+
+def halves(
+    items: Sequence[Item], writer_of: Callable[[Item], Any]
+) -> Iterator[tuple[list[Item], list[Item]]]:
+    """For cross-fitting: the items of each half of the writers, with those of the other half."""
+    first_half = set(sorted({writer_of(item) for item in items})[::2])
+    first = [item for item in items if writer_of(item) in first_half]
+    second = [item for item in items if writer_of(item) not in first_half]
+    yield first, second
+    yield second, first

@@ -10,12 +10,12 @@ from click.testing import CliRunner
 import redraft
 from redraft.cli import main
 from redraft.pipeline import Pipeline
-from redraft_classifier.argument import files
-from redraft_classifier.argument.reading import lay_out
 from redraft_classifier.argument.runners import in_batches, through_onnx, through_torch
 from redraft_classifier.argument.stance import take_opposite_sides
+from redraft_core import role_files
 from redraft_core.bundle import SHIPPED, Bundle
 from redraft_core.errors import SetupError
+from redraft_core.network_input.layout import DraftInput
 from redraft_core.records import Pair
 from redraft_core.roles import ROLES
 from redraft_training.bundles.contents import Contents
@@ -149,11 +149,11 @@ def test_a_long_draft_is_read_whole():
 
 @pytest.mark.parametrize(("runner", "device"), [(through_onnx, None), (through_torch, "cpu")])
 def test_the_gpus_batches_give_what_single_drafts_do(pipeline, runner, device):
-    aligner, _, classifier = pipeline.stages
+    aligner, labeler, classifier = pipeline.stages
     reader = classifier.argument.reader
     aligned = aligner([Pair(p.id, p.old, p.new) for p in many_topics()[:30]])
-    drafts = lay_out(reader.layout, [a.pair.new for a in aligned], [a.new for a in aligned])
-    batched = in_batches(runner(Bundle().read(files.GRAPH_FILE), device), size=20)(drafts)
+    drafts = [DraftInput.of(item.drafts[1]) for item in labeler(aligned)]
+    batched = in_batches(runner(Bundle().read(role_files.GRAPH_FILE), device), size=20)(drafts)
     for together, alone in zip(batched, reader.runner(drafts), strict=True):
         assert np.allclose(together.logits, alone.logits, atol=1e-3)
 
@@ -161,7 +161,7 @@ def test_the_gpus_batches_give_what_single_drafts_do(pipeline, runner, device):
 def test_the_permissive_bundle_holds_nothing_restricted_and_still_analyses(tmp_path):
     assert CliRunner().invoke(main, ["model", "permissive", "-o", str(tmp_path)]).exit_code == 0
     bundle, shipped = Bundle(tmp_path), Bundle()
-    assert shipped.files.keys() - bundle.files.keys() == {*files.FILES, "desirability.json"}
+    assert shipped.files.keys() - bundle.files.keys() == {*role_files.FILES, "desirability.json"}
     assert {path.name for path in tmp_path.iterdir()} == {"manifest.json", *bundle.files}
     assert not any("NC" in s.licence or "GPL" in s.licence for s in bundle.manifest.sources)
     result = redraft.analyze(essay(), essay(THESIS.replace("should", "should not")), model=tmp_path)
@@ -172,8 +172,8 @@ def test_the_permissive_bundle_holds_nothing_restricted_and_still_analyses(tmp_p
 
 def test_what_persuade_taught_is_credited_and_may_be_deleted(tmp_path):
     (source,) = (s for s in Bundle().manifest.sources if s.name == "PERSUADE")
-    assert ({*source.files}, source.licence) == ({*files.FILES}, "CC BY-NC-SA 4.0")
-    copy = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=lambda *_: [files.GRAPH_FILE])
+    assert ({*source.files}, source.licence) == ({*role_files.FILES}, "CC BY-NC-SA 4.0")
+    copy = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=lambda *_: [role_files.GRAPH_FILE])
     assert redraft.analyze(essay(), essay(""), model=copy)["thesis"] is None
 
 
@@ -182,7 +182,7 @@ def test_what_persuade_taught_is_credited_and_may_be_deleted(tmp_path):
     [
         ("classifier.json", {"input": "tagged-edits.v9"}, "tagged-edits.v9"),
         ("classifier.json", {"cues": ["rhymes"]}, "unknown cue rhymes"),
-        (files.SETTINGS_FILE, {"architecture": "other.v1"}, "other.v1"),
+        (role_files.SETTINGS_FILE, {"architecture": "other.v1"}, "other.v1"),
     ],
 )
 def test_a_bundle_that_needs_a_later_release_says_so(name, change, cause):

@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 import torch
 
-from redraft_classifier.changes import changed_units
 from redraft_classifier.encoded import Encoded
 from redraft_classifier.encoders import open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_onnx, through_torch
 from redraft_classifier.graph import write_graph
 from redraft_classifier.packing import pack
 from redraft_classifier.stage import ENCODER_FILE, Classifier
-from redraft_classifier.tagging import Tagged
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.errors import SetupError
+from redraft_core.handoff import Tagged
 from redraft_core.net import log_softmax
 from redraft_core.onnx_session import open_session
 from redraft_training.purposes.encoder import predict
@@ -32,9 +31,8 @@ def labelled(pipeline, pairs):
 
 
 @pytest.fixture(scope="module")
-def sequences(pipeline, labelled):
-    tagger = pipeline.stages[2].tagger
-    return [tagger.unit(item.pair, unit) for item in labelled for unit in changed_units(item)]
+def sequences(labelled):
+    return [tagged for item in labelled for tagged in item.tagged]
 
 
 def gap(first, second):

@@ -5,8 +5,8 @@ import torch
 from openpyxl import Workbook
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
-from redraft_classifier.stage import TOKENIZER_FILE
 from redraft_core.bundle import SHIPPED
+from redraft_core.network_input.tagging import TOKENIZER_FILE
 from redraft_training.aligner import gold_sentences
 from redraft_training.corpora.gold import many_topics
 

@@ -2,7 +2,7 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
-from redraft_classifier.tagging import Tagger
+from redraft_core.network_input.tagging import Tagger
 from redraft_core.purposes import PURPOSES
 from redraft_training.purposes.encoder import Example, Schedule, fine_tune, predict
 from redraft_training.purposes.pretrained import load_pretrained

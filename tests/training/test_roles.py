@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 import redraft
-from redraft_classifier.argument.files import FILES, GRAPH_FILE
 from redraft_core.bundle import Bundle
 from redraft_core.errors import InputError
 from redraft_core.records import Quote, Revision
+from redraft_core.role_files import FILES, GRAPH_FILE
 from redraft_evaluation.argument.folds import TopicFolds
 from redraft_evaluation.argument.reversals import reversed_pair
 from redraft_evaluation.argument.scoring import figures, score

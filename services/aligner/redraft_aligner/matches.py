@@ -3,46 +3,26 @@
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
 from redraft_aligner.chain import Link, heaviest_chain
-from redraft_core.handoff import Sentence
-from redraft_core.net import Floats
-from redraft_core.words import stems, tokens, words
+from redraft_core.net import Floats, Indices
+from redraft_core.tokenized import COMPARED_CHARACTERS, TokenizedDraft
 
 # Sentences at least this alike are the landmarks between which the others are placed.
 _LANDMARK = 0.5
 _BAND = 3
 _WEAKEST_RIVAL = 0.15
-# Edit distance is quadratic, and the start of a run-on is enough to match it by.
-_COMPARED_CHARACTERS = 1_000
-
-Indices = NDArray[np.intp]
-
-
-class Draft:
-    def __init__(self, text: str, sentences: Sequence[Sentence]) -> None:
-        self.sentences = sentences
-        self.tokens = [tuple(tokens(text[s.start : s.end])) for s in sentences]
-        self.words = [words(list(found)) for found in self.tokens]
-        self.stems = [set(stems(found)) for found in self.words]
-        self.paragraphs = np.array([sentence.paragraph for sentence in sentences])
-        breaks = self.paragraphs[1:] != self.paragraphs[:-1]
-        self.opens, self.closes = np.r_[True, breaks], np.r_[breaks, True]
-
-    def __len__(self) -> int:
-        return len(self.sentences)
 
 
 class Matches:
     """`twins` are identical sentences; `cells` are the other plausible matches."""
 
-    def __init__(self, old: Draft, new: Draft) -> None:
+    def __init__(self, old: TokenizedDraft, new: TokenizedDraft) -> None:
         self.old, self.new = old, new
         self.twins = _twins(old, new)
         self.cosine, self.old_mass, self.new_mass = _shared_weight(old, new)
@@ -53,13 +33,13 @@ class Matches:
         self.best_new, self.best_old = self.cosine.argmax(1), self.cosine.argmax(0)
         favourites = {*enumerate(self.best_new.tolist())}
         favourites |= {(i, j) for j, i in enumerate(self.best_old.tolist())}
-        chain = heaviest_chain(
+        surest = heaviest_chain(
             (i, j, float(self.cosine[i, j]))
             for i, j in sorted(favourites | {*self.twins})
             if self.cosine[i, j] >= _LANDMARK
         )
-        self.landmarks = [(-1, -1), *chain, (len(old), len(new))]
-        settled = {*chain} & {*self.twins}
+        self.landmarks = [(-1, -1), *surest, (len(old), len(new))]
+        settled = {*surest} & {*self.twins}
         taken_old, taken_new = {i for i, _ in settled}, {j for _, j in settled}
         rivals = {cell for cell in favourites if self.cosine[cell] >= _WEAKEST_RIVAL}
         self.cells = sorted(
@@ -118,29 +98,41 @@ class Matches:
         return np.where(off_old | off_new, off_old & off_new, self.cosine[i % rows, j % columns])
 
     def _place(self, i: Indices, j: Indices) -> list[Floats]:
-        old, new = self.old, self.new
+        old, new = _Paragraphs(self.old), _Paragraphs(self.new)
         top, left, bottom, right = np.array([sum(self._around(a), ()) for a in i.tolist()]).T
         inside = (left < j) & (j < right)
         gaps = np.log(np.maximum(bottom - top - 1, 1)), np.log(np.maximum(right - left - 1, 1))
         drift = np.log1p(abs((i - top) - (j - left))), np.log1p(abs((bottom - i) - (right - j)))
 
         def shares_paragraphs(a: Indices, b: Indices) -> Floats:
-            same_old = old.paragraphs[a.clip(0, len(old) - 1)] == old.paragraphs[i]
-            same_new = new.paragraphs[b.clip(0, len(new) - 1)] == new.paragraphs[j]
-            return 1.0 * (same_old & same_new) - (same_old != same_new)
-
-        def agree(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> Floats:
-            return 1.0 * (a & b) - (a != b)
+            same_old = old.numbers.take(a, mode="clip") == old.numbers[i]
+            same_new = new.numbers.take(b, mode="clip") == new.numbers[j]
+            return _agree(same_old, same_new)
 
         return [
             1.0 * inside,
             *_unordered(*gaps),
             *_unordered(*drift),
             *_unordered(shares_paragraphs(top, left), shares_paragraphs(bottom, right)),
-            agree(old.opens[i], new.opens[j]),
-            agree(old.closes[i], new.closes[j]),
-            np.full(len(i), (len(self.landmarks) - 2) / min(len(old), len(new))),
+            _agree(old.opens[i], new.opens[j]),
+            _agree(old.closes[i], new.closes[j]),
+            np.full(len(i), (len(self.landmarks) - 2) / min(len(self.old), len(self.new))),
         ]
+
+
+class _Paragraphs:
+    """For each sentence: its paragraph's number, and whether it opens or closes that."""
+
+    def __init__(self, draft: TokenizedDraft) -> None:
+        self.numbers = np.array([sentence.paragraph for sentence in draft.sentences])
+        breaks = self.numbers[1:] != self.numbers[:-1]
+        self.opens = np.concatenate([[True], breaks])
+        self.closes = np.concatenate([breaks, [True]])
+
+
+def _agree(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> Floats:
+    """1 where both hold, -1 where one does, and 0 where neither does."""
+    return 1.0 * (a & b) - (a != b)
 
 
 def _unordered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
@@ -158,46 +150,42 @@ def _best_rival(cosine: Floats, best: Indices, rows: Indices, columns: Indices) 
     return np.where(best[rows] == columns, second[rows], highest[rows])
 
 
-def _twins(old: Draft, new: Draft) -> list[Link]:
+def _twins(old: TokenizedDraft, new: TokenizedDraft) -> list[Link]:
     """Each copy of a sentence with the other draft's copies of about the same rank."""
     places = defaultdict(list)
-    for j, sentence in enumerate(new.tokens):
+    for j, sentence in enumerate(map(tuple, new.tokens)):
         places[sentence].append(j)
     seen: Counter[tuple[str, ...]] = Counter()
     twins = []
-    for i, sentence in enumerate(old.tokens):
+    for i, sentence in enumerate(map(tuple, old.tokens)):
         rank = seen[sentence]
         seen[sentence] += 1
         twins += [(i, j) for j in places[sentence][max(0, rank - _BAND) : rank + _BAND + 1]]
     return twins
 
 
-def _shared_weight(old: Draft, new: Draft) -> tuple[Floats, Floats, Floats]:
+def _shared_weight(old: TokenizedDraft, new: TokenizedDraft) -> tuple[Floats, Floats, Floats]:
     """The weight of the stems that each two sentences share, and of each sentence's own.
 
     A stem weighs more the rarer it is in this pair. Weights are whole numbers, so that their
     sums are exact in any order.
     """
-    old_uses = Counter(stem for found in old.stems for stem in found)
-    new_uses = Counter(stem for found in new.stems for stem in found)
+    uses = Counter(chain(*old.stems, *new.stems))
     total = len(old) + len(new) + 20
-    weight = {
-        stem: round(4 * math.log(total / uses)) for stem, uses in (old_uses + new_uses).items()
-    }
-    column = {stem: k for k, stem in enumerate(old_uses.keys() & new_uses.keys())}
+    by_uses = {count: round(4 * math.log(total / count)) for count in set(uses.values())}
+    weight = {stem: by_uses[count] for stem, count in uses.items()}
+    shared = set().union(*old.stems) & set().union(*new.stems)
+    column = {stem: k for k, stem in enumerate(shared)}
 
-    def table(draft: Draft) -> Floats:
-        present = np.zeros((len(draft), len(column)), np.float32)
-        cells = [
-            i * len(column) + column[stem]
-            for i, found in enumerate(draft.stems)
-            for stem in found
-            if stem in column
-        ]
-        present.flat[cells] = 1
-        return present
+    def table(draft: TokenizedDraft) -> Floats:
+        # The stems that the other draft lacks fall into a last column, which is cut off.
+        columns = np.fromiter(map(column.get, chain(*draft.stems), repeat(len(column))), np.intp)
+        rows = np.arange(len(draft)).repeat([len(found) for found in draft.stems])
+        present = np.zeros((len(draft), len(column) + 1), np.float32)
+        present[rows, columns] = 1
+        return present[:, :-1]
 
-    def mass(draft: Draft) -> Floats:
+    def mass(draft: TokenizedDraft) -> Floats:
         return np.array([1 + sum(map(weight.__getitem__, found)) for found in draft.stems], "f4")
 
     weighted = table(old)
@@ -207,7 +195,7 @@ def _shared_weight(old: Draft, new: Draft) -> tuple[Floats, Floats, Floats]:
 
 def _wording(old: list[str], new: list[str]) -> list[float]:
     shorter, longer = sorted((len(old) + 1, len(new) + 1))
-    old_text, new_text = (" ".join(side)[:_COMPARED_CHARACTERS] for side in (old, new))
+    old_text, new_text = (" ".join(side)[:COMPARED_CHARACTERS] for side in (old, new))
     in_order = LCSseq.similarity(old, new)
     phrases = len({*pairwise(old)} & {*pairwise(new)})
     return [

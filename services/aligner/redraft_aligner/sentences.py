@@ -19,6 +19,7 @@ _PLAIN = str.maketrans("“”‘’«»\n\r\t\xa0", '""\'\'""    ')
 _MISSING_SPACE = re.compile(r"(?<=[a-z)]{2}[.?!])(?=[A-Z][a-z]*(?:[ ,']|$))")
 _ADDRESS = re.compile(r"://|www\.|@")
 _STOP_BEFORE_CAPITAL = re.compile(r"\.(?= +\"?[A-Z])")
+_STOP_BETWEEN_WORDS = re.compile(r"\S*\. +\"?[A-Z]\S*")
 # Digits after a digit's full stop are decimals, unless that digit ends a year.
 _NOTE_NUMBER = re.compile(
     r"[.?!](?:(?:(?<=[a-z)%\"]\.)|(?<=[?!])|(?<=\b(?:19|20)\d\d\.)|(?=[\"')]))[\"')]*"
@@ -39,14 +40,20 @@ def _tokenizer() -> Any:
     punkt = import_punkt()
     parameters = punkt.PunktParameters()
     parameters.abbrev_types = set(MAY_BE_LAST)
-    return punkt.PunktSentenceTokenizer(parameters)
+    tokenizer = punkt.PunktSentenceTokenizer(parameters)
+    is_break = tokenizer.text_contains_sentbreak
+    # Punkt takes long over a possible end, and `_pieces` cuts at these whatever it would say.
+    tokenizer.text_contains_sentbreak = lambda words: bool(
+        _STOP_BETWEEN_WORDS.fullmatch(words) or is_break(words)
+    )
+    return tokenizer
 
 
 _PUNKT = _tokenizer()
 
 
 def split_draft(name: str, text: str, known: dict[str, Spans] | None = None) -> list[Sentence]:
-    """`known` keeps each paragraph's sentences, so that a pair's two drafts share the work."""
+    """`known` keeps each paragraph's sentences, so that several drafts share the work."""
     known = {} if known is None else known
     places = find_paragraphs(text)
     paragraphs = [text[start:end] for start, end in places]

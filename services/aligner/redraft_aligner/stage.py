@@ -1,10 +1,11 @@
 """The aligner stage: a pair of drafts in, sentences and their first alignment out."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from redraft_aligner.blocks import find_blocks
 from redraft_aligner.chain import heaviest_chain
-from redraft_aligner.matches import Draft, Matches
+from redraft_aligner.matches import Matches
 from redraft_aligner.notices import draft_notices
 from redraft_aligner.sentences import Spans, split_draft
 from redraft_core.bundle import Model
@@ -13,6 +14,7 @@ from redraft_core.limits import check_pair
 from redraft_core.net import Net
 from redraft_core.records import Pair
 from redraft_core.stage import StageName
+from redraft_core.tokenized import Split, TokenizedDraft, split_sentence
 from redraft_documents.origin import Origin
 
 SCORER_FILE = "aligner.net"
@@ -32,18 +34,26 @@ class Aligner:
         self.scorer = Net.decode(bundle.read(SCORER_FILE))
 
     def __call__(self, items: Sequence[Pair]) -> list[Aligned]:
-        return [self._analyse(pair) for pair in items]
-
-    def _analyse(self, pair: Pair) -> Aligned:
-        check_pair(pair)
+        # A pair's two drafts, and a student's consecutive steps, share most of their text.
         known: dict[str, Spans] = {}
+        split = cache(split_sentence)
+        return [self._analyse(pair, known, split) for pair in items]
+
+    def _analyse(self, pair: Pair, known: dict[str, Spans], split: Split) -> Aligned:
+        check_pair(pair)
         old = split_draft("The old draft", pair.old, known)
         new = split_draft("The new draft", pair.new, known)
-        return align(self.scorer, pair, old, new)
+        return align(self.scorer, pair, old, new, split)
 
 
-def align(scorer: Net, pair: Pair, old: list[Sentence], new: list[Sentence]) -> Aligned:
-    found = Matches(Draft(pair.old, old), Draft(pair.new, new))
+def align(
+    scorer: Net,
+    pair: Pair,
+    old: list[Sentence],
+    new: list[Sentence],
+    split: Split = split_sentence,
+) -> Aligned:
+    found = Matches(TokenizedDraft(pair.old, old, split), TokenizedDraft(pair.new, new, split))
     matches = [(i, j, _TWINS) for i, j in found.twins]
     if found.cells:
         odds = scorer(found.features())[:, 0].clip(max=_SUREST).round(3).tolist()

@@ -6,14 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from redraft_core.handoff import Labelled, Unit
+from redraft_core.handoff import Labelled, changed_units
 from redraft_core.purposes import PURPOSES
 
 _PURPOSE_NUMBER = {None: -1} | {purpose: number for number, purpose in enumerate(PURPOSES)}
-
-
-def changed_units(item: Labelled) -> list[Unit]:
-    return [unit for unit in item.units if unit.operation != "nochange"]
 
 
 class Changes:

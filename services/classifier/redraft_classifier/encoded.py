@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from redraft_classifier.tagging import Tagged
+from redraft_core.handoff import Tagged
 from redraft_core.net import Floats
 
 

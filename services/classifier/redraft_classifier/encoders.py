@@ -8,7 +8,7 @@ from redraft_classifier.devices import chosen_gpu
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.gpu import open_gpu
 from redraft_classifier.packing import pack
-from redraft_classifier.tagging import Tagged
+from redraft_core.handoff import Tagged
 from redraft_core.onnx_session import open_session
 
 _CPU_TOKENS = 256

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from redraft_classifier.devices import GpuBatches, onnx_runtime_has_cuda, torch_device
 from redraft_classifier.encoded import Encoded
 from redraft_classifier.packing import PackedSequences, pack
-from redraft_classifier.tagging import Tagged
 from redraft_classifier.weights import EncoderWeights, dequantise
 from redraft_core.extras import needs_extra
+from redraft_core.handoff import Tagged
 from redraft_core.onnx_session import open_session
 
 RunEncoder = Callable[[PackedSequences], Encoded]

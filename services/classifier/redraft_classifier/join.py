@@ -1,36 +1,24 @@
 """Joining several opinions of a revision's purpose."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from redraft_classifier.changes import Changes
+from redraft_core.description import Join, Opinion
 from redraft_core.net import Floats, log_softmax, sigmoid
 from redraft_core.purposes import CATEGORY, FIVE, PURPOSES
 
-Opinion = Literal["encoder", "cues", "crf", "roles"]
 # Log-probabilities, as revisions by purposes.
 Opinions = dict[Opinion, Floats]
 
 _SURFACE = np.array([CATEGORY[purpose] == "surface" for purpose in PURPOSES])
 _SAME_FIVE = 1.0 * np.array([[FIVE[a] == FIVE[b] for b in PURPOSES] for a in PURPOSES])
 _ORGANIZATION = PURPOSES.index("organization")
-
-
-class Join(msgspec.Struct):
-    """A list of two lists is for added or deleted sentences, then for edited ones."""
-
-    # The weight of each of `opinions`.
-    trust: list[list[float]]
-    # Log-odds added to each purpose when choosing, so that rare ones are not always outvoted.
-    leanings: list[float]
-    # Slope and intercept from the choice's log-odds to those of its being right.
-    calibration: list[list[float]]
-    # Format 1 does not name them.
-    opinions: tuple[Opinion, ...] = ("encoder", "cues", "crf")
+# Taken from the logit of a purpose that a rule excludes.
+_RULED_OUT = 50
 
 
 class Choices(NamedTuple):
@@ -39,20 +27,22 @@ class Choices(NamedTuple):
 
 
 def opinions(changes: Changes, logits: Floats, cue_logits: Floats) -> Opinions:
-    return {
+    """All but that of the roles."""
+    heard: Opinions = {
         "encoder": log_softmax(logits.astype(float)),
         "cues": log_softmax(cue_logits),
-        "crf": np.log(changes.marginals + 1e-3),
     }
+    if len(changes.marginals):
+        heard["crf"] = np.log(changes.marginals + 1e-3)
+    return heard
 
 
-def probabilities(trust: list[list[float]], changes: Changes, opinions: Sequence[Floats]) -> Floats:
-    weights = np.array(trust)[changes.edited.astype(int)]
-    logits = np.einsum("ro,orp->rp", weights, opinions)
-    turns, settled = changes.turns[:, None], changes.settled[:, None]
-    ruled_out = np.where(_SURFACE, turns == 1, turns == -1)
-    ruled_out |= (settled >= 0) & (settled != np.arange(len(PURPOSES)))
-    found = np.exp(log_softmax(logits - 50 * ruled_out))
+def probabilities(
+    weights: list[list[float]], changes: Changes, opinions: Sequence[Floats]
+) -> Floats:
+    weights_by_change = np.array(weights)[changes.edited.astype(int)]
+    logits = np.einsum("ro,orp->rp", weights_by_change, opinions)
+    found = np.exp(log_softmax(logits - _RULED_OUT * _ruled_out(changes)))
     # A sentence that moved and kept its meaning was reorganised.
     surface = found[changes.moved] @ _SURFACE
     found[changes.moved] *= ~_SURFACE
@@ -60,12 +50,21 @@ def probabilities(trust: list[list[float]], changes: Changes, opinions: Sequence
     return found
 
 
-def pick(leanings: list[float], found: Floats) -> NDArray[np.intp]:
-    """Content or surface as is likelier; then, leaning, one of the five and a purpose in it."""
+def _ruled_out(changes: Changes) -> NDArray[np.bool_]:
+    """Changes by purposes: those that the labeler's rules exclude."""
+    turns, settled = changes.turns[:, None], changes.settled[:, None]
+    turns_meaning, keeps_meaning = turns == 1, turns == -1
+    is_settled_otherwise = (settled >= 0) & (settled != np.arange(len(PURPOSES)))
+    return (turns_meaning & _SURFACE) | (keeps_meaning & ~_SURFACE) | is_settled_otherwise
+
+
+def pick(class_biases: list[float], found: Floats) -> NDArray[np.intp]:
+    """Content or surface as is likelier; then, with the biases, one of the five and a purpose."""
     is_surface = found @ _SURFACE > 0.5
-    leant = found * np.exp(leanings) * (is_surface[:, None] == _SURFACE)
-    coarse = _SAME_FIVE[(leant @ _SAME_FIVE).argmax(1)]
-    return (leant * coarse).argmax(1)
+    in_category = np.where(is_surface[:, None], _SURFACE, ~_SURFACE)
+    biased = found * np.exp(class_biases) * in_category
+    in_coarse_class = _SAME_FIVE[(biased @ _SAME_FIVE).argmax(1)]
+    return (biased * in_coarse_class).argmax(1)
 
 
 def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
@@ -74,7 +73,7 @@ def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
 
 
 def choose(join: Join, changes: Changes, opinions: Opinions) -> Choices:
-    found = probabilities(join.trust, changes, [opinions[name] for name in join.opinions])
-    picked = pick(join.leanings, found)
+    found = probabilities(join.weights, changes, [opinions[name] for name in join.opinions])
+    picked = pick(join.class_biases, found)
     slope, intercept = np.array(join.calibration)[changes.edited.astype(int)].T
     return Choices(picked, sigmoid(slope * log_odds(found, picked) + intercept))

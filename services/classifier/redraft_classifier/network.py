@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from redraft_classifier.packing import PackedSequences
-from redraft_classifier.tagging import LONGEST, TAG_COUNT
 from redraft_classifier.weights import EPSILON, EncoderWeights, Shape
+from redraft_core.network_input.tagging import LONGEST, TAG_COUNT
 from redraft_core.purposes import PURPOSES
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redraft_classifier.tagging import KEPT, Tagged
-
-Indices = NDArray[np.int64]
+from redraft_core.handoff import Tagged
+from redraft_core.net import Indices
+from redraft_core.network_input.tagging import KEPT
 
 
 class PackedSequences(NamedTuple):

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from redraft_classifier.argument.files import has_roles
 from redraft_classifier.argument.model import Argument, ArgumentModel, with_reversals_as_claims
 from redraft_classifier.argument.runners import RoleRunner
 from redraft_classifier.changes import Changes
 from redraft_classifier.desirability.judge import judge_reasoning, load_judge
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.encoders import open_encoder
-from redraft_classifier.join import Join, Opinions, choose, opinions
+from redraft_classifier.join import Opinions, choose, opinions
 from redraft_classifier.results import Judgement, write_result
-from redraft_classifier.tagging import Tagger
 from redraft_core.bundle import Model
-from redraft_core.description import cue_columns, describe, read_json
+from redraft_core.description import cue_columns, describe
 from redraft_core.handoff import Labelled
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Result
+from redraft_core.role_files import has_roles, join_in_use
 from redraft_core.stage import StageName
 
 ENCODER_FILE = "encoder.onnx"
-TOKENIZER_FILE = "tokenizer.json"
 CUES_FILE = "cues.net"
-JOIN_FILE = "join.json"
 
 
 class Classifier:
@@ -37,14 +34,11 @@ class Classifier:
         graph = bundle.read(ENCODER_FILE)
         self.encoder = encoder or open_encoder(graph)
         self.batch_size = self.encoder.batch_size
-        self.tagger = Tagger(bundle.read(TOKENIZER_FILE))
         self.cue_columns = cue_columns(bundle, describe(bundle).cues)
         self.cue_net = Net.decode(bundle.read(CUES_FILE))
-        self.argument = ArgumentModel(bundle, self.tagger, runner) if has_roles(bundle) else None
-        self.join = (
-            self.argument.settings.join if self.argument else read_json(bundle, JOIN_FILE, Join)
-        )
-        self.judge = load_judge(bundle, graph, self.tagger)
+        self.argument = ArgumentModel(bundle, runner) if has_roles(bundle) else None
+        self.join = join_in_use(bundle)
+        self.judge = load_judge(bundle, graph)
 
     def __call__(self, items: Sequence[Labelled]) -> list[Result]:
         arguments = self.argument(items) if self.argument else []
@@ -58,14 +52,14 @@ class Classifier:
 
     def encode(self, items: Sequence[Labelled]) -> Encoded:
         """A row for each changed revision. Each of `items` has one."""
-        return self.encoder(map(self.tagger.changes, items))
+        return self.encoder(item.tagged for item in items)
 
     def opinions(self, changes: Changes, logits: Floats) -> Opinions:
         """All but that of the roles."""
         return opinions(changes, logits, self.cue_net(changes.cues[:, self.cue_columns]))
 
     def _judge(self, items: Sequence[Labelled], arguments: list[Argument]) -> Iterator[Judgement]:
-        revised = [item for item in items if item.marginals]
+        revised = [item for item in items if item.tagged]
         if not revised:
             return iter([])
         encoded, changes = self.encode(revised), Changes(revised)

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 from rapidfuzz.distance import Levenshtein
 
@@ -31,7 +32,21 @@ _SIGNALS = [
     )
 ]
 _SIGNAL_OF = {word: kind for kind, words in enumerate(_SIGNALS) for word in words}
-_TAG_KINDS = {"noun": 0, "verb": 1, "adjective": 2, "adverb": 3, "conjunction": 4}
+_COUNTED_TAGS = ("noun", "verb", "adjective", "adverb", "conjunction")
+
+
+class _Echoes:
+    """The stems that a sentence shares with a paragraph's other sentences."""
+
+    def __init__(self, essay: Essay, paragraph: range) -> None:
+        self.essay, self.paragraph = essay, paragraph
+        uses = Counter(chain.from_iterable(essay.stems[k] for k in paragraph))
+        self.used = set(uses)
+        self.repeated = {stem for stem, count in uses.items() if count > 1}
+
+    def count(self, index: int) -> int:
+        in_others = self.repeated if index in self.paragraph else self.used
+        return len(self.essay.stems[index] & in_others)
 
 
 class Outline:
@@ -39,11 +54,12 @@ class Outline:
 
     def __init__(self, essay: Essay, lone: set[int]) -> None:
         self.essay, self.lone = essay, lone
-        self.uses = Counter(stem for found in essay.stems for stem in found)
-        self.opening, self.closing = (
-            Counter(stem for k in essay.paragraphs[end] for stem in essay.stems[k])
-            for end in (essay.body.start, essay.body[-1])
-        )
+        uses = Counter(chain.from_iterable(essay.stems))
+        often = len(essay) / 6 + 1
+        self.rare = {stem for stem, count in uses.items() if count == 1}
+        self.frequent = {stem for stem, count in uses.items() if count > often}
+        self.opening = _Echoes(essay, essay.paragraphs[essay.body.start])
+        self.closing = _Echoes(essay, essay.paragraphs[essay.body[-1]])
 
     def place(self, index: int) -> list[float]:
         essay, body = self.essay, self.essay.body
@@ -52,8 +68,9 @@ class Outline:
         in_first, in_last = essay.frames(index)
         opens, closes = index == paragraph.start, index == paragraph[-1]
         near = range(max(paragraph.start, index - 5), min(paragraph.stop, index + 6))
-        later = set().union(*(essay.stems[k] for k in near if k > index))
-        earlier = set().union(*(essay.stems[k] for k in near if k < index))
+        # The sentence's own stems that none just before it has, and none just after it.
+        fresh = own.difference(*essay.stems[near.start : index])
+        dropped = own.difference(*essay.stems[index + 1 : near.stop])
         return [
             opens,
             index == paragraph.start + 1,
@@ -68,13 +85,13 @@ class Outline:
             math.log(min(len(paragraph), 12)),
             index - 1 in self.lone and not opens,
             index + 1 in self.lone and not closes,
-            sum(k in self.lone for k in near) / len(near),
-            len(own & earlier) / size,
-            len(own & later) / size,
-            sum(self.opening[stem] > (body.start in paragraph) for stem in own) / size,
-            sum(self.closing[stem] > (body[-1] in paragraph) for stem in own) / size,
-            sum(self.uses[stem] == 1 for stem in own) / size,
-            sum(self.uses[stem] > len(essay) / 6 + 1 for stem in own) / size,
+            len(self.lone.intersection(near)) / len(near),
+            (len(own) - len(fresh)) / size,
+            (len(own) - len(dropped)) / size,
+            self.opening.count(index) / size,
+            self.closing.count(index) / size,
+            len(own & self.rare) / size,
+            len(own & self.frequent) / size,
         ]
 
 
@@ -145,12 +162,8 @@ class Cues:
 
 
 def _text(essay: Essay, tokens: list[str], words: list[str]) -> list[float]:
-    signals, tags = [0] * len(_SIGNALS), [0] * len(_TAG_KINDS)
-    for word in words:
-        if word in _SIGNAL_OF:
-            signals[_SIGNAL_OF[word]] = 1
-        if (tag := essay.lexicon.tag(word)) in _TAG_KINDS:
-            tags[_TAG_KINDS[tag]] += 1
+    signals = {_SIGNAL_OF[word] for word in _SIGNAL_OF.keys() & words}
+    tags = list(essay.lexicon.tags(words))
     names = sum(token[0].isupper() and token != "I" for token in tokens[1:])
     return [
         math.log1p(len(words)),
@@ -160,6 +173,6 @@ def _text(essay: Essay, tokens: list[str], words: list[str]) -> list[float]:
         "'" in tokens,
         "(" in tokens,
         "?" in tokens,
-        *signals,
-        *(count / (len(words) + 1) for count in tags),
+        *[kind in signals for kind in range(len(_SIGNALS))],
+        *[tags.count(tag) / (len(words) + 1) for tag in _COUNTED_TAGS],
     ]

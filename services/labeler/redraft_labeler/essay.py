@@ -1,56 +1,47 @@
-"""A draft's sentences, with what the labeler needs of each worked out once and only if asked."""
+"""A tokenized draft with its parts of speech and its paragraphs, each worked out if asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from redraft_core.handoff import Sentence
-from redraft_core.net import Floats
+from redraft_core.net import Indices
 from redraft_core.records import Span
-from redraft_core.words import stems, tokens, words
+from redraft_core.tokenized import COMPARED_CHARACTERS, Split, TokenizedDraft
 from redraft_labeler.lexicon import TAGS, Lexicon
 
 _TAG_COLUMN = {tag: column for column, tag in enumerate(TAGS)}
-# Edit distance is quadratic, and the start of a run-on is enough to compare it by.
-_COMPARED_CHARACTERS = 1_000
 
 
-class Essay:
-    def __init__(self, lexicon: Lexicon, text: str, sentences: Sequence[Sentence]) -> None:
+class Essay(TokenizedDraft):
+    def __init__(
+        self, lexicon: Lexicon, text: str, sentences: Sequence[Sentence], split: Split
+    ) -> None:
+        super().__init__(text, sentences, split)
         self.lexicon = lexicon
-        self.text = text
-        self.sentences = sentences
-        self.tokens = [tokens(text[s.start : s.end]) for s in sentences]
-
-    def __len__(self) -> int:
-        return len(self.sentences)
 
     def span(self, first: int, last: int) -> Span:
         return Span(self.sentences[first].start, self.sentences[last].end)
 
-    @cached_property
-    def words(self) -> list[list[str]]:
-        return [words(found) for found in self.tokens]
-
-    @cached_property
-    def stems(self) -> list[set[str]]:
-        return [set(stems(found)) for found in self.words]
+    def tokens_of(self, sentences: Iterable[int]) -> list[str]:
+        found: list[str] = []
+        for index in sentences:
+            found += self.tokens[index]
+        return found
 
     @cached_property
     def spelled(self) -> list[str]:
-        return [" ".join(found)[:_COMPARED_CHARACTERS] for found in self.tokens]
+        return [" ".join(found)[:COMPARED_CHARACTERS] for found in self.tokens]
 
     @cached_property
-    def tag_counts(self) -> Floats:
-        """A row a sentence, and an empty one for a cursor that has left the draft."""
-        tag, width = self.lexicon.tag, len(TAGS)
-        cells = [
-            row * width + _TAG_COLUMN[tag(token)]
-            for row, found in enumerate(self.tokens)
-            for token in found
-        ]
-        return np.bincount(cells, minlength=(len(self) + 1) * width).reshape(-1, width) * 1.0
+    def tag_counts(self) -> Indices:
+        """A row a sentence, and an empty last one for a cursor that has left the draft."""
+        tags = self.lexicon.tags(self.tokens_of(range(len(self))))
+        columns = np.fromiter(map(_TAG_COLUMN.__getitem__, tags), np.int64)
+        rows = np.arange(len(self)).repeat([len(found) for found in self.tokens])
+        counts = np.bincount(rows * len(TAGS) + columns, minlength=(len(self) + 1) * len(TAGS))
+        return counts.reshape(-1, len(TAGS))
 
     @cached_property
     def paragraphs(self) -> list[range]:

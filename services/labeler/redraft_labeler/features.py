@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from redraft_core.handoff import Aligned
 from redraft_core.net import Floats
+from redraft_core.tokenized import Split, split_sentence
 from redraft_labeler.essay import Essay
 from redraft_labeler.lexicon import TAGS, Lexicon
 from redraft_labeler.sequence import Cursors, cursors
@@ -18,6 +19,8 @@ MEASURES = [
     f"{kind}:{tag}" for kind in ("old", "new", "here", "skip-new", "skip-old") for tag in TAGS
 ]
 _PUNCTUATION = TAGS.index("punctuation")
+# The empty row of an essay's `tag_counts`.
+_NO_SENTENCE = -1
 _NO_MATCH = -7.0
 _LIKENESS = (-0.75, -0.7, -0.65, -0.6, -0.55, -0.5, -0.4, -0.3, -0.2, -0.1, 0)
 _ODDS = (-4, -2, -1, 0, 1, 2, 4)
@@ -39,9 +42,11 @@ class Lattice:
     `scored` adds the aligner's view and the changed words to the paper's feature groups.
     """
 
-    def __init__(self, lexicon: Lexicon, aligned: Aligned, scored: bool = True) -> None:
-        self.old = Essay(lexicon, aligned.pair.old, aligned.old)
-        self.new = Essay(lexicon, aligned.pair.new, aligned.new)
+    def __init__(
+        self, lexicon: Lexicon, aligned: Aligned, scored: bool = True, split: Split = split_sentence
+    ) -> None:
+        self.old = Essay(lexicon, aligned.pair.old, aligned.old, split)
+        self.new = Essay(lexicon, aligned.pair.new, aligned.new, split)
         self.odds = {(i, j): odds for i, j, odds in aligned.matches}
         self.scored = scored
         first = [
@@ -67,18 +72,17 @@ class Lattice:
         """`end` is where the block's cursors stop."""
         i, j = at
         has_old, has_new = i < end[0], j < end[1]
-        old_tags, new_tags = self.old.tag_counts, self.new.tag_counts
-        measures = np.zeros((5, len(TAGS)))
-        measures[0], measures[1] = old_tags[i if has_old else -1], new_tags[j if has_new else -1]
+        # Each row of measures is a difference of two sentences' counts; the first two lack one.
+        old_rows = [i if has_old else _NO_SENTENCE, _NO_SENTENCE]
+        new_rows = [_NO_SENTENCE, j if has_new else _NO_SENTENCE]
         both = ["bias"]
-        for row, (name, a, b) in enumerate(
-            [("here", i, j), ("skip-new", i, j + 1), ("skip-old", i + 1, j)], 2
-        ):
-            if a < end[0] and b < end[1]:
-                both += self._compare(name, (a, b))
-                measures[row] = abs(old_tags[a] - new_tags[b])
-            else:
-                both.append(name + ":outside")
+        for name, a, b in (("here", i, j), ("skip-new", i, j + 1), ("skip-old", i + 1, j)):
+            is_inside = a < end[0] and b < end[1]
+            both += self._compare(name, (a, b)) if is_inside else [name + ":outside"]
+            old_rows.append(a if is_inside else _NO_SENTENCE)
+            new_rows.append(b if is_inside else _NO_SENTENCE)
+        old_tags = self.old.tag_counts.take(old_rows, axis=0)
+        measures = abs(old_tags - self.new.tag_counts.take(new_rows, axis=0))
         if self.scored:
             lone = has_old and i in self._deleted, has_new and j in self._added
             both.append(f"first={at in self._linked:d}{lone[0]:d}{lone[1]:d}")
@@ -108,8 +112,9 @@ class Lattice:
                 "last-paragraph": in_last,
             }
             found += [name for name, holds in places.items() if holds]
-            found += ["word=" + word for word in dict.fromkeys(essay.words[index])]
-            self._sentences[side, index] = [f"{side}:{feature}" for feature in found]
+            named = [f"{side}:{feature}" for feature in found]
+            named += [f"{side}:word={word}" for word in dict.fromkeys(essay.words[index])]
+            self._sentences[side, index] = named
         return self._sentences[side, index]
 
     def _compare(self, name: str, at: Cursors) -> list[str]:
@@ -129,7 +134,8 @@ class Lattice:
             *_above("shorter", len(old) - len(new), _SIZES),
         ]
         if self.scored and self.odds_at(at) > -2:
-            removed, inserted = sorted({*old} - {*new}), sorted({*new} - {*old})
+            before, after = set(old), set(new)
+            removed, inserted = sorted(before - after), sorted(after - before)
             found += _above("removed", len(removed), _SIZES)
             found += _above("inserted", len(inserted), _SIZES)
             found += ["changed=" + word for word in removed + inserted]

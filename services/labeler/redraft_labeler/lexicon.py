@@ -1,5 +1,6 @@
 """What the labeler knows of English words: base forms, parts of speech, synonyms and opposites."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -64,9 +65,11 @@ class Lexicon:
         self._words = lru_cache(maxsize=10_000)(self._look_up)
         self._tags = lru_cache(maxsize=50_000)(self._tag)
 
-    def tag(self, token: str) -> str:
-        """A token's commonest part of speech, whatever its context."""
-        return self._tags(token[:_LONGEST_WORD])
+    def tags(self, tokens: list[str]) -> Iterator[str]:
+        """Each token's commonest part of speech, whatever its context."""
+        if max(map(len, tokens), default=0) > _LONGEST_WORD:
+            tokens = [token[:_LONGEST_WORD] for token in tokens]
+        return map(self._tags, tokens)
 
     def look_up(self, word: str) -> Word:
         """`word` is in lower case."""

@@ -1,5 +1,6 @@
 """The search over EditSequences: label each candidate, and mutate it where the CRF disagrees."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from redraft_labeler.sequence import STEPS, Cursors, cursors, mutate, reach
 
 # Only a block that the CRF finds senseless gets near this; it keeps the time a block bounded.
 MOST_CANDIDATES = 60
+_SMOOTHING = 1e-9
 
 
 class Candidate(NamedTuple):
@@ -51,15 +53,21 @@ class BlockSearch:
     def run(self, seeds: Iterable[str]) -> Settled:
         seen = {path: self._label(path) for path in seeds}
         parents, generations = list(seen.values()), 0
+        hopeless: set[str] = set()
         while parents:
             generations += 1
             likelier = []
             for parent in parents:
                 for path in _children(parent):
-                    if path not in seen and len(seen) < MOST_CANDIDATES:
-                        child = seen[path] = self._label(path)
-                        if child.log_probability > parent.log_probability:
-                            likelier.append(child)
+                    is_new = path not in seen and path not in hopeless
+                    if not is_new or len(seen) + len(hopeless) >= MOST_CANDIDATES:
+                        continue
+                    if self._upper_bound(path) < parent.log_probability:
+                        hopeless.add(path)
+                        continue
+                    child = seen[path] = self._label(path)
+                    if child.log_probability > parent.log_probability:
+                        likelier.append(child)
             parents = likelier
         return Settled(self._select(seen.values()), generations)
 
@@ -74,12 +82,17 @@ class BlockSearch:
     def _label(self, path: str) -> Candidate:
         operations = self.crf.marginals(self._scores_along(path))[0] @ self.crf.takes.T
         labelled = "".join(STEPS[k] for k in operations.argmax(1).tolist())
-        own = np.log(operations[np.arange(len(path)), [*map(STEPS.index, path)]] + 1e-9)
-        links = (
-            at for step, at in zip(path, cursors(path, self.start), strict=True) if step == "M"
-        )
-        likelihood = float(own.sum()) + sum(map(self.lattice.odds_at, links))
+        own = np.log(operations[np.arange(len(path)), [*map(STEPS.index, path)]] + _SMOOTHING)
+        likelihood = float(own.sum()) + self._aligner_odds(path)
         return Candidate(path, labelled, likelihood, int(own.argmin()), operations)
+
+    def _aligner_odds(self, path: str) -> float:
+        steps = zip(path, cursors(path, self.start), strict=True)
+        return sum(self.lattice.odds_at(at) for step, at in steps if step == "M")
+
+    def _upper_bound(self, path: str) -> float:
+        """Its `log_probability` if the CRF were sure of every step. This needs no features."""
+        return self._aligner_odds(path) + 2 * _SMOOTHING * len(path)
 
     def _scores_along(self, path: str) -> Floats:
         places = cursors(path, self.start)
@@ -102,6 +115,10 @@ class JointSearch(BlockSearch):
         best = min(candidates, key=lambda c: (len(c.collisions), -c.log_probability))
         # Labels that still collide may walk off a draft; then the candidate's own steps stand.
         return best.labelled if reach(best.labelled) == self.reach else best.path
+
+    def _upper_bound(self, path: str) -> float:
+        # An unlikely candidate may still win by its few collisions.
+        return math.inf
 
     def _label(self, path: str) -> Candidate:
         scores = self._scores_along(path)

@@ -42,10 +42,13 @@ def advance(at: Cursors, step: str) -> Cursors:
 
 def cursors(path: str, start: Cursors = (0, 0)) -> list[Cursors]:
     """Where the cursors stand before each step."""
-    places = [start]
-    for step in path[:-1]:
-        places.append(advance(places[-1], step))
-    return places[: len(path)]
+    places = []
+    i, j = start
+    for step in path:
+        places.append((i, j))
+        i += step != "A"
+        j += step != "D"
+    return places
 
 
 def reach(path: str) -> Cursors:

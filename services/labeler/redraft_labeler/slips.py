@@ -57,13 +57,15 @@ def is_slip(lexicon: Lexicon, gone: list[str], come: list[str]) -> bool:
         return False
     if a.replace("'", "") == b.replace("'", "") or (a, b) in _SOUND_ALIKE:
         return True
-    return len(gone) == len(come) and misspells(lexicon, a, b) and not differ_by_prefix(a, b)
+    if len(gone) != len(come) or differ_by_prefix(a, b):
+        return False
+    return misspells(a, b, lexicon.look_up(a).known and lexicon.look_up(b).known)
 
 
-def misspells(lexicon: Lexicon, a: str, b: str) -> bool:
-    if lexicon.look_up(a).known and lexicon.look_up(b).known:
+def misspells(a: str, b: str, are_both_words: bool) -> bool:
+    if are_both_words:
         # Two letters typed in the wrong order may make another word.
-        return len(a) > 3 and sorted(a) == sorted(b) and OSA.distance(a, b) == 1
+        return len(a) == len(b) > 3 and OSA.distance(a, b) == 1 and sorted(a) == sorted(b)
     return OSA.distance(a, b, score_cutoff=3) <= min(1 + max(len(a), len(b)) // 4, 3)
 
 

@@ -1,10 +1,16 @@
-"""The labeler stage: settles the alignment, and gives the CRF's view of each purpose."""
+"""The labeler stage: settles the alignment, and prepares what the classifier reads."""
 
 from collections.abc import Sequence
+from functools import cache
+
+from redraft_core.tokenized import split_sentence
 
 from redraft_core.bundle import Model
 from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.net import Net
+from redraft_core.network_input.preparation import Preparer
+from redraft_core.network_input.tagging import TOKENIZER_FILE, shared_tagger
+from redraft_core.role_files import has_roles, join_in_use
 from redraft_core.stage import StageName
 from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
@@ -35,27 +41,37 @@ class Labeler:
     takes = Aligned
     batch_size = 1
 
-    def __init__(self, bundle: Model) -> None:
+    def __init__(self, bundle: Model, for_training: bool = False) -> None:
+        """`for_training`, it gives all that any classifier may read, and not just the bundle's."""
         self.model = bundle.id
+        self.gives_marginals = for_training or "crf" in join_in_use(bundle).opinions
+        tagger = shared_tagger(bundle.read(TOKENIZER_FILE))
+        self.preparer = Preparer(tagger, with_roles=for_training or has_roles(bundle))
         self.lexicon = Lexicon(bundle.read(LEXICON_FILE))
         self.crf = Crf(bundle.read(CRF_FILE))
         self.joiner = Net.decode(bundle.read(JOINER_FILE))
         self.sampler = Sampler(bundle.read(SEEDS_FILE)) if SEEDS_FILE in bundle.files else None
 
     def __call__(self, items: Sequence[Aligned]) -> list[Labelled]:
-        return [self._label(aligned) for aligned in items]
+        split = cache(split_sentence)
+        labelled = [
+            self._label(aligned, Lattice(self.lexicon, aligned, split=split)) for aligned in items
+        ]
+        self.preparer.fill(labelled)
+        return labelled
 
-    def _label(self, aligned: Aligned) -> Labelled:
-        lattice = Lattice(self.lexicon, aligned)
+    def _label(self, aligned: Aligned, lattice: Lattice) -> Labelled:
         groups = [group for block in aligned.blocks for group in self._settle(lattice, block)]
-        return write_units(aligned, lattice, self._regroup(lattice, groups))
+        return write_units(aligned, lattice, self._regroup(lattice, groups), self.gives_marginals)
 
     def _settle(self, lattice: Lattice, block: Block) -> list[Group]:
-        places = cursors(block.path, (block.old, block.new))
-        if {*block.path} == {"M"} and all(map(lattice.identical, places)):
-            return [Group([i], [j]) for i, j in places]
+        start, steps = (block.old, block.new), set(block.path)
+        if steps == {"M"} and all(map(lattice.identical, cursors(block.path, start))):
+            return groups_along(block.path, start)
         search = BlockSearch(self.crf, lattice, block)
-        return read_groups(search, self._search(search, block))
+        # Sentences of one draft alone can be walked in only one way.
+        path = block.path if steps in ({"A"}, {"D"}) else self._search(search, block)
+        return read_groups(search, path) if self.gives_marginals else groups_along(path, start)
 
     def _search(self, search: BlockSearch, block: Block) -> str:
         seeds = [block.path]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from redraft_core.negation import IDIOMS, NEGATIONS, spell_out
 from redraft_core.words import FUNCTION_WORDS
 from redraft_labeler.diff import hunks
-from redraft_labeler.lexicon import Lexicon
+from redraft_labeler.lexicon import Lexicon, Word
 from redraft_labeler.quantities import TIME_UNITS, VAGUE, is_quantity, quantities, unit
 from redraft_labeler.slips import differ_by_prefix, is_slip, misspells
 
@@ -161,7 +161,9 @@ def _swaps_sides(old: list[str], new: list[str]) -> bool:
 
 def _compared(words: list[str]) -> tuple[list[str], list[str]] | None:
     """The two sides of a sentence's first comparison, if it has one."""
-    place = next((k for k, word in enumerate(words) if word in _COMPARING), len(words))
+    if _COMPARING.isdisjoint(words):
+        return None
+    place = next(k for k, word in enumerate(words) if word in _COMPARING)
     left, right = _meaningful(words[:place]), _meaningful(words[place + 1 :])
     if not (left and right):
         return None
@@ -184,21 +186,24 @@ def _meaningful(changed: list[str]) -> list[str]:
 def _related(
     lexicon: Lexicon, removed: list[str], inserted: list[str]
 ) -> list[tuple[str, str, str]]:
-    found, free = [], list(inserted)
-    for a in removed:
-        for b in free:
-            if relation := _relation(lexicon, a, b):
+    def looked_up(words: list[str]) -> list[tuple[str, Word]]:
+        # "Never" for "always" is one negation, counted as such.
+        return [(word, lexicon.look_up(word)) for word in words if word not in NEGATIONS]
+
+    if not (removed and inserted):
+        return []
+    found, free = [], looked_up(inserted)
+    for a, x in looked_up(removed):
+        for place, (b, y) in enumerate(free):
+            if relation := _relation(a, x, b, y):
                 found.append((a, b, relation))
-                free.remove(b)
+                del free[place]
                 break
     return found
 
 
-def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
-    if a in NEGATIONS or b in NEGATIONS:
-        # "Never" for "always" is one negation, counted as such.
-        return None
-    x, y = lexicon.look_up(a), lexicon.look_up(b)
+def _relation(a: str, x: Word, b: str, y: Word) -> str | None:
+    """`x` and `y` are what the lexicon knows of `a` and `b`."""
     if x.sides & y.facing:
         return "opposites"
     if x.bases & y.bases or (unit(a) and unit(a) == unit(b)):
@@ -211,7 +216,7 @@ def _relation(lexicon: Lexicon, a: str, b: str) -> str | None:
         return "opposites"
     if x.kindred & y.kindred:
         return "synonyms"
-    return "respelled" if a.isalpha() and misspells(lexicon, a, b) else None
+    return "respelled" if a.isalpha() and misspells(a, b, x.known and y.known) else None
 
 
 def _negations(changed: list[str], sentence: list[str]) -> int:

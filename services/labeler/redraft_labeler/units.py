@@ -17,7 +17,9 @@ from redraft_labeler.turns import describe
 _UNKNOWN = np.full(len(PURPOSES), 1 / len(PURPOSES))
 
 
-def write_units(aligned: Aligned, lattice: Lattice, groups: list[Group]) -> Labelled:
+def write_units(
+    aligned: Aligned, lattice: Lattice, groups: list[Group], with_marginals: bool
+) -> Labelled:
     old, new = lattice.old, lattice.new
     units, marginals, rows = [], [], []
     cues = Cues(lattice, groups)
@@ -36,7 +38,8 @@ def write_units(aligned: Aligned, lattice: Lattice, groups: list[Group]) -> Labe
             row = cues.of_sentence(group)
         if row:
             rows.append(row)
-            marginals.append(_UNKNOWN if group.marginals is None else group.marginals)
+            if with_marginals:
+                marginals.append(_UNKNOWN if group.marginals is None else group.marginals)
     return Labelled(
         aligned.pair,
         aligned.old,
@@ -52,8 +55,7 @@ def write_units(aligned: Aligned, lattice: Lattice, groups: list[Group]) -> Labe
 def _compare(lattice: Lattice, cues: Cues, group: Group, unit: Unit) -> list[float] | None:
     """Fills in what changed between the unit's two sides. Its cues, unless nothing did."""
     old, new = lattice.old, lattice.new
-    old_tokens = [token for i in group.old for token in old.tokens[i]]
-    new_tokens = [token for j in group.new for token in new.tokens[j]]
+    old_tokens, new_tokens = old.tokens_of(group.old), new.tokens_of(group.new)
     old_span = old.span(group.old[0], group.old[-1])
     new_span = new.span(group.new[0], group.new[-1])
     is_same = old_tokens == new_tokens and not group.moved

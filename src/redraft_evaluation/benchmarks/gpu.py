@@ -12,19 +12,20 @@ import numpy as np
 from redraft.pipeline import Pipeline
 from redraft_aligner.stage import Aligner
 from redraft_classifier.argument import runners
-from redraft_classifier.argument.files import GRAPH_FILE, has_roles
-from redraft_classifier.argument.layout import Layout
 from redraft_classifier.devices import has_onnx_runtime
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.encoders import open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_torch
 from redraft_classifier.packing import PackedSequences, pack
-from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE, Classifier
-from redraft_classifier.tagging import Tagged, Tagger
+from redraft_classifier.stage import ENCODER_FILE, Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
+from redraft_core.handoff import Tagged
+from redraft_core.network_input.layout import Layout
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Pair
+from redraft_core.role_files import GRAPH_FILE, has_roles
 from redraft_labeler.stage import Labeler
 from redraft_training.corpora.gold import many_topics, read_gold
 

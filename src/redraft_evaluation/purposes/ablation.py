@@ -52,8 +52,8 @@ class _OneToOne(Labeler):
 
 
 class _NoTurns(Labeler):
-    def _label(self, aligned: Aligned) -> Labelled:
-        labelled = super()._label(aligned)
+    def _label(self, aligned: Aligned, lattice: Lattice) -> Labelled:
+        labelled = super()._label(aligned, lattice)
         for unit in labelled.units:
             unit.turn, unit.reverses, unit.purpose = 0, False, None
         return labelled

@@ -12,9 +12,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from redraft_classifier.argument.layout import DraftBatch, DraftInput, Layout, batch_of
 from redraft_classifier.argument.network import THESIS, Int8Words, RoleNetwork
-from redraft_classifier.tagging import Tagger
+from redraft_core.network_input.layout import DraftBatch, DraftInput, Layout, batch_of
+from redraft_core.network_input.tagging import Tagger
 from redraft_core.roles import ROLES, SUPPORT
 from redraft_training.purposes.encoder import training_device
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redraft.pipeline import Pipeline, load_stage
 from redraft_classifier.argument.purposes import purpose_inputs
 from redraft_classifier.argument.reading import Readings, RoleReader
-from redraft_classifier.changes import Changes, changed_units
+from redraft_classifier.changes import Changes
 from redraft_core.bundle import Model
-from redraft_core.handoff import Labelled, Unit
+from redraft_core.handoff import Labelled, Unit, changed_units
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import Purpose
 from redraft_core.roles import ROLES
@@ -19,7 +18,7 @@ from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.role_essays import RoleEssay
 from redraft_training.corpora.role_pairs import PURPOSE_OF, thinned
 from redraft_training.purposes.join import train_cue_net
-from redraft_training.purposes.trials import label_gold
+from redraft_training.purposes.trials import label_gold, labelling_pipeline
 
 # A change's purposes, each with its weight.
 Labels = list[tuple[Purpose, float]]
@@ -47,7 +46,7 @@ class PurposeExamples(NamedTuple):
         for pair, (item, gold) in zip(pairs, label_gold(model, pairs), strict=True):
             labels = [[(p, pair.weight) for p in r.purposes[:1]] if r else [] for r in gold]
             found += _examples(item, reader([item])[0], labels)
-        label = Pipeline([load_stage("aligner", model), load_stage("labeler", model)])
+        label = labelling_pipeline(model)
         outputs: Sequence[object] = label([thinned(essay)[0] for essay in essays])
         for essay, output in zip(essays, outputs, strict=True):
             if isinstance(output, Labelled):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from redraft_aligner.sentences import split_draft
-from redraft_classifier.argument.layout import Layout
-from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE
-from redraft_classifier.tagging import Tagger
+from redraft_classifier.stage import ENCODER_FILE
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model
+from redraft_core.network_input.layout import Layout
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_core.roles import ROLES, Role
 from redraft_training.argument.network import ANY_SUPPORT, LabelledEssay, RoleSchedule, train_roles
 from redraft_training.cache import Cache

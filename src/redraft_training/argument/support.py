@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redraft_aligner.sentences import split_draft
-from redraft_classifier.argument.layout import Layout
-from redraft_classifier.argument.reading import lay_out, support_inputs
+from redraft_classifier.argument.reading import support_inputs
 from redraft_classifier.argument.runners import RoleRunner
 from redraft_core.net import Floats, Net
+from redraft_core.network_input.layout import DraftInput, Layout
+from redraft_core.network_input.preparation import lay_out
 from redraft_core.roles import SUPPORT
 from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.role_essays import RoleEssay, RoleSpan
@@ -30,7 +31,8 @@ class SupportExamples(NamedTuple):
     ) -> "SupportExamples":
         """The sentences that are labelled as either."""
         sentences = [split_draft(essay.id, essay.text) for essay in essays]
-        reads = runner(lay_out(layout, [essay.text for essay in essays], sentences))
+        drafts = lay_out(layout, [essay.text for essay in essays], sentences)
+        reads = runner([DraftInput.of(draft) for draft in drafts])
         found = [
             (row, roles == ("evidence",))
             for essay, each, read in zip(essays, sentences, reads, strict=True)

@@ -10,13 +10,13 @@ from redraft_aligner.stage import SCORER_FILE
 from redraft_classifier.changes import Changes
 from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.join import opinions
-from redraft_classifier.stage import CUES_FILE, ENCODER_FILE, JOIN_FILE, TOKENIZER_FILE
-from redraft_classifier.tagging import Tagger
+from redraft_classifier.stage import CUES_FILE, ENCODER_FILE
 from redraft_core.bundle import Model, Source
-from redraft_core.description import CURRENT, DESCRIPTION_FILE
+from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces
 from redraft_core.handoff import Labelled
 from redraft_core.net import Net
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_core.purposes import SCHEMES
 from redraft_labeler.crf import Crf
 from redraft_labeler.lexicon import Lexicon
@@ -26,14 +26,15 @@ from redraft_training.argument.network import RoleSchedule
 from redraft_training.bundles.contents import Contents
 from redraft_training.cache import Cache
 from redraft_training.corpora.corpus import CORPORA, SOURCES, Corpus
-from redraft_training.corpora.gold import GoldPair, GoldRevision
+from redraft_training.corpora.gold import REAL, GoldPair, GoldRevision
+from redraft_training.folds import halves
 from redraft_training.labeler.annotation import annotate, labelled_as_gold
 from redraft_training.labeler.crf import export_crf, fit_crf, train_joiner
 from redraft_training.labeler.seeds import train_sampler
 from redraft_training.purposes.encoder import Example, Schedule, train_encoder
 from redraft_training.purposes.join import fit_join, train_cue_net
 from redraft_training.purposes.pretrained import load_pretrained
-from redraft_training.purposes.trials import Trial, halves, label_gold
+from redraft_training.purposes.trials import Trial, label_gold
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 # How much a sentence counts as an example of its role, beside a real addition or deletion.
@@ -66,10 +67,12 @@ def build(
     half of the real writers and tried on the other, and only then trained on all.
     """
     trials = []
-    for number, (seen, unseen) in enumerate(halves(corpus.pairs), 1):
+    by_writer = halves(corpus.pairs, lambda pair: (pair.corpus, pair.writer))
+    for number, (seen, unseen) in enumerate(by_writer, 1):
         report(f"Training on half {number} of the writers")
         files = train_models(Corpus(seen, corpus.lexicon), recipe, cache)
-        trials.append(_try(Contents(files, []), unseen))
+        real = [pair for pair in unseen if pair.corpus == REAL]
+        trials.append(_try(Contents(files, []), real))
     join = msgspec.json.encode(fit_join(*Trial.concatenate(trials).tables()))
     report("Training on all writers")
     return train_models(corpus, recipe, cache) | {JOIN_FILE: join}, trials
@@ -132,7 +135,7 @@ def _train_classifier(
 def _try(files: Model, pairs: Sequence[GoldPair]) -> Trial:
     labelled = label_gold(files, pairs)
     items = [item for item, _ in labelled]
-    tagger, encoder = Tagger(files.read(TOKENIZER_FILE)), CpuEncoder(files.read(ENCODER_FILE))
-    changes, encoded = Changes(items), encoder(map(tagger.changes, items))
+    encoder = CpuEncoder(files.read(ENCODER_FILE))
+    changes, encoded = Changes(items), encoder(item.tagged for item in items)
     heard = opinions(changes, encoded.logits, Net.decode(files.read(CUES_FILE))(changes.cues))
     return Trial(items, heard, [r.purposes if r else [] for _, gold in labelled for r in gold])

@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from redraft_classifier.argument import files
-from redraft_classifier.argument.layout import Layout
 from redraft_classifier.argument.purposes import purpose_inputs
 from redraft_classifier.argument.reading import RoleReader
 from redraft_classifier.argument.runners import open_runner
 from redraft_classifier.changes import Changes
-from redraft_classifier.join import Opinions
-from redraft_classifier.stage import TOKENIZER_FILE
-from redraft_classifier.tagging import Tagger
+from redraft_core import role_files
 from redraft_core.cue_names import CUE_NAMES
 from redraft_core.net import log_softmax
+from redraft_core.network_input.layout import Layout
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_training.argument.network import RoleSchedule
 from redraft_training.argument.purposes import PurposeExamples
 from redraft_training.argument.roles import role_graph
@@ -54,19 +52,19 @@ def add_argument(
 
     report("Fitting its heads")
     layout, runner = Layout(Tagger(contents.read(TOKENIZER_FILE))), open_runner(graph, "cpu")
-    real, decoding = [pair for pair in pairs if pair.corpus == REAL], files.Decoding()
+    real, decoding = [pair for pair in pairs if pair.corpus == REAL], role_files.Decoding()
     told_apart = as_role_essays(real) + persuade.with_support_labels(recipe.essays)
     support = SupportExamples.read(layout, runner, told_apart)
-    reader = RoleReader(layout, runner, support.fit(), decoding.temperature)
+    reader = RoleReader(runner, support.fit(), decoding.temperature)
     examples = PurposeExamples.read(contents, reader, pairs, kept_back)
     tried = [_try(trial, examples, reader, recipe.schedule.seed) for trial in trials]
     join = fit_join(*Trial.concatenate(tried).tables())
-    settings = files.RoleSettings("conv-bilstm.v1", decoding, list(CUE_NAMES), join)
+    settings = role_files.RoleSettings("conv-bilstm.v1", decoding, list(CUE_NAMES), join)
     made = {
-        files.GRAPH_FILE: graph,
-        files.SUPPORT_FILE: reader.support.encode(),
-        files.PURPOSES_FILE: examples.fit(recipe.schedule.seed).encode(),
-        files.SETTINGS_FILE: msgspec.json.encode(settings),
+        role_files.GRAPH_FILE: graph,
+        role_files.SUPPORT_FILE: reader.support.encode(),
+        role_files.PURPOSES_FILE: examples.fit(recipe.schedule.seed).encode(),
+        role_files.SETTINGS_FILE: msgspec.json.encode(settings),
     }
     contents.add(made, [persuade.SOURCE])
     contents.optional += made
@@ -78,8 +76,6 @@ def _is_kept_back(essay: RoleEssay) -> bool:
 
 
 def _try(trial: Trial, examples: PurposeExamples, reader: RoleReader, seed: int) -> Trial:
-    """The roles' opinion reads the cues too, so the join needs no other but the encoder's."""
     net = examples.without([item.pair.id for item in trial.items]).fit(seed)
     rows = purpose_inputs(Changes(trial.items).cues, trial.items, reader(trial.items))
-    heard: Opinions = {"encoder": trial.opinions["encoder"], "roles": log_softmax(net(rows))}
-    return Trial(trial.items, heard, trial.gold)
+    return trial.with_roles(log_softmax(net(rows)))

@@ -12,10 +12,10 @@ from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import TablePlace, WordTable
 from redraft_classifier.encoders import CpuEncoder
-from redraft_classifier.stage import ENCODER_FILE, TOKENIZER_FILE
-from redraft_classifier.tagging import Tagger
+from redraft_classifier.stage import ENCODER_FILE
 from redraft_core.bundle import Model, digest
 from redraft_core.net import Floats
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_training.bundles.contents import Contents
 from redraft_training.corpora.gold import many_topics
 from redraft_training.corpora.judged import JudgedCorpus

@@ -36,6 +36,6 @@ def labelled_as_gold(crf: Crf, annotated: AnnotatedPair) -> tuple[Labelled, list
                 whole.old, whole.new = whole.old + group.old, whole.new + group.new
                 whole.marginals = group.marginals if group.old and group.new else whole.marginals
     settled = list(groups.values())
-    return write_units(annotated.aligned, annotated.lattice, settled), [
+    return write_units(annotated.aligned, annotated.lattice, settled, with_marginals=False), [
         *map(annotated.revision, settled)
     ]

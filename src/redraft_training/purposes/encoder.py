@@ -13,8 +13,8 @@ from torch.nn import functional
 from redraft_classifier.graph import write_graph
 from redraft_classifier.network import EncoderNetwork
 from redraft_classifier.packing import pack
-from redraft_classifier.tagging import Tagged
 from redraft_classifier.weights import EncoderWeights
+from redraft_core.handoff import Tagged
 from redraft_core.net import Floats
 from redraft_core.purposes import PURPOSES, Purpose
 

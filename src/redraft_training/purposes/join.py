@@ -8,13 +8,14 @@ from scipy.optimize import minimize
 from sklearn.metrics import f1_score
 
 from redraft_classifier.changes import Changes
-from redraft_classifier.join import Join, Opinions, log_odds, pick, probabilities
+from redraft_classifier.join import Opinions, log_odds, pick, probabilities
+from redraft_core.description import Join
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import FIVE, PURPOSES, Purpose
 from redraft_training.fitting import fit_logistic, fit_perceptrons
 
 _COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
-_FIRST_TRUST = {"encoder": 0.4, "cues": 0.4, "crf": 0.1, "roles": 0.4}
+_PRIOR_WEIGHTS = {"encoder": 0.4, "cues": 0.4, "crf": 0.1, "roles": 0.4}
 
 
 def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, seed: int) -> Net:
@@ -28,31 +29,33 @@ def train_cue_net(cues: Floats, purposes: Sequence[Purpose], weights: Floats, se
 def fit_join(changes: Changes, opinions: Opinions, gold: Sequence[Sequence[Purpose]]) -> Join:
     """`gold` holds each revision's right purposes: none where it was aligned wrongly."""
     right = np.array([[purpose in purposes for purpose in PURPOSES] for purposes in gold])
-    trust = _fit_trust(changes, opinions, right)
-    found = probabilities(trust, changes, [*opinions.values()])
-    leanings = _fit_leanings(found[right.any(1)], right[right.any(1)])
-    picked = pick(leanings, found)
+    weights = _fit_weights(changes, opinions, right)
+    found = probabilities(weights, changes, [*opinions.values()])
+    class_biases = _fit_class_biases(found[right.any(1)], right[right.any(1)])
+    picked = pick(class_biases, found)
     odds, hits = log_odds(found, picked), right[np.arange(len(right)), picked]
     kinds = ~changes.edited, changes.edited & ~changes.moved
     calibration = [_calibrate(odds[kind], hits[kind]) for kind in kinds]
-    return Join(trust, leanings, calibration, tuple(opinions))
+    return Join(weights, class_biases, calibration, tuple(opinions))
 
 
-def _fit_trust(changes: Changes, opinions: Opinions, right: NDArray[np.bool_]) -> list[list[float]]:
+def _fit_weights(
+    changes: Changes, opinions: Opinions, right: NDArray[np.bool_]
+) -> list[list[float]]:
     known = right.any(1) & (changes.turns == 0) & (changes.settled < 0)
 
-    def as_trust(flat: Floats) -> list[list[float]]:
+    def as_weights(flat: Floats) -> list[list[float]]:
         return flat.reshape(2, -1).tolist()
 
     def loss(flat: Floats) -> float:
-        likelihood = (probabilities(as_trust(flat), changes, [*opinions.values()]) * right).sum(1)
+        likelihood = (probabilities(as_weights(flat), changes, [*opinions.values()]) * right).sum(1)
         return -np.log(likelihood[known] + 1e-9).sum() + ((flat - start) ** 2).sum()
 
-    start = np.tile([_FIRST_TRUST[name] for name in opinions], 2)
-    return as_trust(minimize(loss, start, bounds=[(0, 3)] * len(start)).x.round(4))
+    start = np.tile([_PRIOR_WEIGHTS[name] for name in opinions], 2)
+    return as_weights(minimize(loss, start, bounds=[(0, 3)] * len(start)).x.round(4))
 
 
-def _fit_leanings(found: Floats, right: NDArray[np.bool_]) -> list[float]:
+def _fit_class_biases(found: Floats, right: NDArray[np.bool_]) -> list[float]:
     truth = (found * right).argmax(1)
     sizes = np.array([right[:, name == _COARSE].sum() for name in _COARSE]) + 1
     # Rarity among the five coarse purposes decides between them; rarity within one counts less.

@@ -5,9 +5,9 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from redraft_classifier.network import EncoderNetwork
-from redraft_classifier.tagging import INSERTED, LONGEST, REMOVED, TAG_COUNT
 from redraft_classifier.weights import EncoderWeights, Shape
 from redraft_core.errors import SetupError
+from redraft_core.network_input.tagging import INSERTED, LONGEST, REMOVED, TAG_COUNT
 
 _LAYER_NAMES = {
     "attention_output": "attention.output.dense",

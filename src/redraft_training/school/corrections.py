@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from redraft.pipeline import Pipeline, load_stage
-from redraft_classifier.changes import changed_units
 from redraft_classifier.desirability.subject import Subject
 from redraft_core.bundle import Model, Source
-from redraft_core.handoff import Labelled
+from redraft_core.handoff import Labelled, changed_units
 from redraft_core.records import Pair
 from redraft_core.words import tokens
 from redraft_documents.label_sheets.reading import Correction, read_sheet
 from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.judged import JudgedCorpus, JudgedRevision
+from redraft_training.purposes.trials import labelling_pipeline
 
 SCHOOL = Source("A school's own labels", "Given to `redraft train`", "The school's own")
 
@@ -34,7 +33,7 @@ class Matcher:
     """By text, not by position: the sheet may come from another bundle's results."""
 
     def __init__(self, model: Model, report: Report) -> None:
-        self.label = Pipeline([load_stage("aligner", model), load_stage("labeler", model)])
+        self.label = labelling_pipeline(model)
         self.report = report
 
     def sheets(self, paths: Sequence[Path]) -> list[CorrectedPair]:

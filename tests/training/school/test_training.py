@@ -3,10 +3,11 @@ import random
 import pytest
 
 from redraft.pipeline import Pipeline
-from redraft_classifier.argument.files import SETTINGS_FILE
 from redraft_classifier.desirability.head import HEAD_FILE
-from redraft_classifier.stage import ENCODER_FILE, JOIN_FILE
+from redraft_classifier.stage import ENCODER_FILE
 from redraft_core.bundle import Bundle
+from redraft_core.description import JOIN_FILE
+from redraft_core.role_files import SETTINGS_FILE
 from redraft_training.school import purposes
 from redraft_training.school.comparison import Figure, summary
 from redraft_training.statistics import Estimate

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
-from redraft_classifier.argument import files
 from redraft_classifier.argument.decoding import decode_roles
-from redraft_classifier.argument.layout import Layout
 from redraft_classifier.argument.purposes import purpose_inputs
 from redraft_classifier.argument.reading import Reading, Readings, RoleReader
 from redraft_classifier.argument.runners import RoleRunner, open_runner
 from redraft_classifier.argument.thesis import Theses, find_theses
 from redraft_classifier.changes import Changes
-from redraft_classifier.tagging import Tagger
+from redraft_core import role_files
 from redraft_core.bundle import Model
 from redraft_core.description import cue_columns, read_json
 from redraft_core.handoff import Labelled, Unit
@@ -34,17 +33,18 @@ class Argument(NamedTuple):
 
 
 class ArgumentModel:
-    def __init__(self, bundle: Model, tagger: Tagger, runner: RoleRunner | None = None) -> None:
-        self.settings = settings = read_json(bundle, files.SETTINGS_FILE, files.RoleSettings)
+    def __init__(self, bundle: Model, runner: RoleRunner | None = None) -> None:
+        self.settings = settings = read_json(
+            bundle, role_files.SETTINGS_FILE, role_files.RoleSettings
+        )
         self.decoding = settings.decoding
         self.reader = RoleReader(
-            Layout(tagger),
-            runner or open_runner(bundle.read(files.GRAPH_FILE)),
-            Net.decode(bundle.read(files.SUPPORT_FILE)),
+            runner or open_runner(bundle.read(role_files.GRAPH_FILE)),
+            Net.decode(bundle.read(role_files.SUPPORT_FILE)),
             self.decoding.temperature,
         )
         self.cue_columns = cue_columns(bundle, settings.cues)
-        self.purposes = Net.decode(bundle.read(files.PURPOSES_FILE))
+        self.purposes = Net.decode(bundle.read(role_files.PURPOSES_FILE))
 
     def __call__(self, items: Sequence[Labelled]) -> list[Argument]:
         arguments = []
@@ -55,11 +55,10 @@ class ArgumentModel:
         return arguments
 
     def _roles(self, reading: Reading, thesis: list[int]) -> RolesByStart:
-        roles = decode_roles(self.decoding, reading.probabilities, thesis)
-        chances = reading.probabilities[range(len(roles)), [*map(ROLES.index, roles)]]
-        return dict(
-            zip(reading.numbers, zip(roles, chances.round(3).tolist(), strict=True), strict=True)
-        )
+        chosen = decode_roles(self.decoding, reading.probabilities, thesis)
+        roles = [ROLES[number] for number in chosen.tolist()]
+        confidences = reading.probabilities[np.arange(len(chosen)), chosen].round(3).tolist()
+        return dict(zip(reading.numbers, zip(roles, confidences, strict=True), strict=True))
 
     def opinion(
         self, items: Sequence[Labelled], changes: Changes, arguments: Sequence[Argument]
@@ -71,6 +70,9 @@ class ArgumentModel:
 
 
 def with_reversals_as_claims(item: Labelled, argument: Argument) -> Labelled:
+    if not (argument.theses.is_reversed or any(unit.reverses for unit in item.units)):
+        return item
+
     def is_reversal(unit: Unit) -> bool:
         old = {argument.old[span.start][0] for span in unit.old}
         new = {argument.new[span.start][0] for span in unit.new}

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from redraft_classifier.argument.layout import FEATURES, LONGEST_SENTENCE, RECURRENCE_TAGS
+from redraft_core.network_input.layout import FEATURES, LONGEST_SENTENCE, RECURRENCE_TAGS
 from redraft_core.roles import ROLES
 
 THESIS = ROLES.index("thesis")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from redraft_classifier.argument.layout import DraftBatch, DraftInput, batch_of
 from redraft_classifier.devices import GpuBatches, chosen_gpu, onnx_runtime_has_cuda, torch_device
 from redraft_core.extras import needs_extra
 from redraft_core.net import Floats
+from redraft_core.network_input.layout import DraftBatch, DraftInput, batch_of
 from redraft_core.onnx_session import open_session
 
 

@@ -6,12 +6,9 @@ change places, and a student who touched neither would be told of a new thesis.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from redraft_classifier.argument.reading import Reading, Readings
 from redraft_classifier.argument.stance import take_opposite_sides
 from redraft_core.handoff import Labelled, Unit
-from redraft_core.net import Floats
 from redraft_core.roles import ROLES
 
 _THESIS = ROLES.index("thesis")
@@ -31,42 +28,68 @@ class Theses(NamedTuple):
     is_reversed: bool = False
 
 
+class _Link(NamedTuple):
+    """A revision that both drafts have, with its sentences' numbers."""
+
+    unit: Unit
+    old: list[int]
+    new: list[int]
+
+
 def find_theses(item: Labelled, readings: Readings, least: float) -> Theses:
-    old, new = (reading.probabilities[:, _THESIS].copy() for reading in readings)
+    old, new = (reading.probabilities[:, _THESIS].tolist() for reading in readings)
     links = [
-        (unit, readings.old.rows(unit.old), readings.new.rows(unit.new))
+        _Link(unit, readings.old.rows(unit.old), readings.new.rows(unit.new))
         for unit in item.units
         if unit.old and unit.new
     ]
-    old_homes = {i: unit for unit, olds, _ in links for i in olds}
-    new_homes = {j: unit for unit, _, news in links for j in news}
-    apart = int(old.argmax()), int(new.argmax())
-    candidates = [(max(olds, key=old.item), max(news, key=new.item)) for _, olds, news in links]
-    kept = max(candidates, key=lambda pick: old[pick[0]] * new[pick[1]], default=None)
+    old_homes = {i: link.unit for link in links for i in link.old}
+    new_homes = {j: link.unit for link in links for j in link.new}
+    apart = old.index(max(old)), new.index(max(new))
     homes = old_homes.get(apart[0]), new_homes.get(apart[1])
-    if kept and (
-        all(home is not None and _says_the_same(home) for home in homes)
-        or _ODDS_AGAINST_CHANGE * old[kept[0]] * new[kept[1]] >= old[apart[0]] * new[apart[1]]
-    ):
-        for unit, olds, news in links:
-            if len(olds) == len(news) and _says_the_same(unit):
-                old[olds] = new[news] = (old[olds] + new[news]) / 2
-        picks, is_found = kept, [max(old[kept[0]], new[kept[1]]) >= least] * 2
+    kept, kept_chance = _likeliest_kept(links, old, new)
+    both_stayed = all(home is not None and _says_the_same(home) for home in homes)
+    if kept and (both_stayed or _ODDS_AGAINST_CHANGE * kept_chance >= max(old) * max(new)):
+        _average_unchanged(links, old, new)
+        picks = kept
+        has_old = has_new = max(old[kept[0]], new[kept[1]]) >= least
     else:
-        leasts = (least if home is None else _LEAST_IF_ONLY_ONCE for home in homes)
-        picks, is_found = apart, [*map(np.greater_equal, (old.max(), new.max()), leasts)]
-    before, after = (
-        _passage(reading, chances, pick) if found else []
-        for reading, chances, pick, found in zip(readings, (old, new), picks, is_found, strict=True)
+        picks = apart
+        has_old = max(old) >= (least if homes[0] is None else _LEAST_IF_ONLY_ONCE)
+        has_new = max(new) >= (least if homes[1] is None else _LEAST_IF_ONLY_ONCE)
+    return Theses(
+        _passage(readings.old, old, picks[0]) if has_old else [],
+        _passage(readings.new, new, picks[1]) if has_new else [],
+        has_old and has_new and _is_reversed(item, picks, new_homes),
     )
-    return Theses(before, after, all(is_found) and _is_reversed(item, picks, new_homes))
+
+
+def _likeliest_kept(
+    links: list[_Link], old: list[float], new: list[float]
+) -> tuple[tuple[int, int] | None, float]:
+    """The aligned sentences that are likeliest to be both drafts' thesis, and how likely."""
+    best, best_chance = None, -1.0
+    for link in links:
+        for i in link.old:
+            for j in link.new:
+                if old[i] * new[j] > best_chance:
+                    best, best_chance = (i, j), old[i] * new[j]
+    return best, best_chance
+
+
+def _average_unchanged(links: list[_Link], old: list[float], new: list[float]) -> None:
+    """A sentence that still says the same gets one chance in both drafts."""
+    for unit, olds, news in links:
+        if len(olds) == len(news) and _says_the_same(unit):
+            for i, j in zip(olds, news, strict=True):
+                old[i] = new[j] = (old[i] + new[j]) / 2
 
 
 def _says_the_same(unit: Unit) -> bool:
     return unit.operation == "nochange" or unit.turn == -1
 
 
-def _passage(reading: Reading, chances: Floats, surest: int) -> list[int]:
+def _passage(reading: Reading, chances: list[float], surest: int) -> list[int]:
     paragraph = reading.sentences[surest].paragraph
 
     def belongs(k: int) -> bool:

@@ -7,8 +7,8 @@ from redraft_classifier.desirability.linear import Linear
 from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import TablePlace, WordTable
-from redraft_classifier.tagging import Tagger
 from redraft_core.net import Floats
+from redraft_core.network_input.tagging import Tagger
 
 HEAD_FILE = "desirability.json"
 

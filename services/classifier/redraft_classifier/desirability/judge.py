@@ -7,15 +7,14 @@ from typing import Protocol
 import msgspec
 import numpy as np
 
-from redraft_classifier.changes import changed_units
 from redraft_classifier.desirability import bilstm
 from redraft_classifier.desirability.head import HEAD_FILE, Head, HeadFile
 from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.verdict import verdict
-from redraft_classifier.tagging import Tagger
 from redraft_core.bundle import Model, digest
-from redraft_core.handoff import Labelled
+from redraft_core.handoff import Labelled, changed_units
 from redraft_core.net import Floats, sigmoid
+from redraft_core.network_input.tagging import TOKENIZER_FILE, shared_tagger
 from redraft_core.purposes import Purpose
 from redraft_core.records import Desirability
 
@@ -29,7 +28,7 @@ class Judge(Protocol):
         """Of being desirable. One revision at a time, so that no batch can change it."""
 
 
-def load_judge(bundle: Model, graph: bytes, tagger: Tagger) -> Judge | None:
+def load_judge(bundle: Model, graph: bytes) -> Judge | None:
     if bilstm.GRAPH in bundle.files:
         return bilstm.BiLstm(bundle.read(bilstm.GRAPH), bundle.read(bilstm.TOKENIZER))
     if HEAD_FILE not in bundle.files:
@@ -43,17 +42,19 @@ def load_judge(bundle: Model, graph: bytes, tagger: Tagger) -> Judge | None:
             bundle.id,
         )
         return None
-    return Head(stored, graph, tagger)
+    return Head(stored, graph, shared_tagger(bundle.read(TOKENIZER_FILE)))
 
 
 def judge_reasoning(
     judge: Judge | None, items: Sequence[Labelled], purposes: Sequence[Purpose], pooled: Floats
 ) -> list[Desirability | None]:
     """An entry for each changed unit, as in `purposes` and `pooled`."""
-    changes = ((item.pair, unit) for item in items for unit in changed_units(item))
     verdicts: list[Desirability | None] = [None] * len(purposes)
+    if judge is None:
+        return verdicts
+    changes = ((item.pair, unit) for item in items for unit in changed_units(item))
     for place, (pair, unit) in enumerate(changes):
-        if judge and purposes[place] == "reasoning":
+        if purposes[place] == "reasoning":
             odds = judge.log_odds(Subject(pair.old, pair.new, unit.old, unit.new), pooled[place])
             verdicts[place] = verdict(float(sigmoid(np.asarray(odds))))
     return verdicts

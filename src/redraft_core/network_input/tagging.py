@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from redraft_classifier.changes import changed_units
-from redraft_core.handoff import Labelled, Unit
+from redraft_core.handoff import Labelled, Tagged, Unit, changed_units
 from redraft_core.records import Pair
+
+TOKENIZER_FILE = "tokenizer.json"
 
 KEPT, REMOVED, INSERTED, WHOLE = range(4)
 TAG_COUNT = 4
@@ -18,11 +18,6 @@ CONTEXT = 4
 LONGEST = 96
 # Of a word with its space; it bounds the text that is looked at.
 _MOST_LETTERS = 20
-
-
-class Tagged(NamedTuple):
-    ids: list[int]
-    tags: list[int]
 
 
 class Tagger:
@@ -81,3 +76,9 @@ class Tagger:
             [pair.old[edit.old.start : edit.old.end] for edit in unit.edits],
             [pair.new[edit.new.start : edit.new.end] for edit in unit.edits],
         )
+
+
+@lru_cache(maxsize=1)
+def shared_tagger(tokenizer: bytes) -> Tagger:
+    """So that the stages of one process load a tokenizer once."""
+    return Tagger(tokenizer)

@@ -4,8 +4,8 @@ from typing import Literal
 
 import msgspec
 
-from redraft_classifier.join import Join
 from redraft_core.bundle import Model
+from redraft_core.description import JOIN_FILE, Join, read_json
 
 GRAPH_FILE = "roles.onnx"
 SUPPORT_FILE = "roles-support.net"
@@ -39,3 +39,9 @@ class RoleSettings(msgspec.Struct, forbid_unknown_fields=True):
 
 def has_roles(bundle: Model) -> bool:
     return all(name in bundle.files for name in FILES)
+
+
+def join_in_use(bundle: Model) -> Join:
+    if has_roles(bundle):
+        return read_json(bundle, SETTINGS_FILE, RoleSettings).join
+    return read_json(bundle, JOIN_FILE, Join)

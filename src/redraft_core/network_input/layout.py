@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redraft_classifier.packing import Indices
-from redraft_classifier.tagging import Tagger
+from redraft_core.handoff import LaidOut
+from redraft_core.net import Indices
+from redraft_core.network_input.tagging import Tagger
 from redraft_core.words import FUNCTION_WORDS
 
 LONGEST_SENTENCE = 64
@@ -16,6 +17,8 @@ RECURRENCE_TAGS = 17
 FEATURES = 42
 # Comparing all sentences with all is quadratic, so a longer draft is compared in parts.
 _MOST_COMPARED = 160
+# Of ids, tags, lengths and features.
+_HANDOFF_TYPES = ("<i4", "u1", "u1", "<f4")
 
 
 class DraftInput(NamedTuple):
@@ -25,6 +28,22 @@ class DraftInput(NamedTuple):
     # A row for each sentence.
     lengths: Indices
     features: NDArray[np.float32]
+
+    def to_handoff(self, style: list[float]) -> LaidOut:
+        arrays = map(np.asarray, self, _HANDOFF_TYPES)
+        ids, tags, lengths, features = (array.tobytes() for array in arrays)
+        return LaidOut(ids, tags, lengths, features, style)
+
+    @classmethod
+    def of(cls, draft: LaidOut) -> "DraftInput":
+        stored = draft.ids, draft.tags, draft.lengths, draft.features
+        ids, tags, lengths, features = map(np.frombuffer, stored, _HANDOFF_TYPES)
+        return cls(
+            ids.astype(np.int64),
+            tags.astype(np.int64),
+            lengths.astype(np.int64),
+            features.reshape(-1, FEATURES),
+        )
 
 
 class DraftBatch(NamedTuple):
@@ -61,14 +80,13 @@ class Layout:
     def __init__(self, tagger: Tagger) -> None:
         self.tagger = tagger
         vocabulary = tagger.tokenizer.get_vocab()
+        content = [
+            number
+            for piece, number in vocabulary.items()
+            if piece.isalpha() and piece not in FUNCTION_WORDS
+        ]
         self.is_content = np.zeros(len(vocabulary), bool)
-        self.is_content[
-            [
-                k
-                for piece, k in vocabulary.items()
-                if piece.isalpha() and piece not in FUNCTION_WORDS
-            ]
-        ] = True
+        self.is_content[content] = True
 
     def pieces(self, sentence: str) -> list[int]:
         return self.tagger.pieces(sentence)[:LONGEST_SENTENCE] or [self.tagger.mask]
@@ -77,7 +95,7 @@ class Layout:
         """`sentences` holds each one's pieces, and `paragraphs` the number of its paragraph."""
         lengths = np.array([len(pieces) for pieces in sentences])
         ids = np.fromiter(chain.from_iterable(sentences), np.int64, lengths.sum())
-        numbers = np.r_[0, np.cumsum(np.diff(paragraphs) != 0)]
+        numbers = _opens(np.asarray(paragraphs)).cumsum() - 1
         parts = np.array_split(np.arange(len(lengths)), -(-len(lengths) // _MOST_COMPARED))
         cuts = lengths.cumsum()[[part[-1] for part in parts[:-1]]]
         compared = [
@@ -90,6 +108,11 @@ class Layout:
 
 def _columns(columns: list[np.ndarray]) -> NDArray[np.float32]:
     return np.array(columns, np.float32).T
+
+
+def _opens(paragraph: Indices) -> NDArray[np.bool_]:
+    """Whether each sentence is the first of its paragraph."""
+    return np.concatenate([[True], paragraph[1:] != paragraph[:-1]])
 
 
 def _progress(lengths: Indices) -> np.ndarray:
@@ -143,7 +166,7 @@ def _recurrence(
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
     progress, elsewhere = _progress(lengths), paragraph[:, None] != paragraph
-    opens = np.r_[True, np.diff(paragraph) != 0]
+    opens = _opens(paragraph)
     earlier = place[:, None] > place
     rivals = np.array(
         [
@@ -157,8 +180,8 @@ def _recurrence(
         [
             *among.max(2),
             *(3 * among.sum(2) / np.maximum(rivals.sum(2), 1)),
-            np.r_[0, neighbours],
-            np.r_[neighbours, 0],
+            np.concatenate([[0], neighbours]),
+            np.concatenate([neighbours, [0]]),
             has @ (uses == 1) / size,
             np.bincount(first_use, uses > 1, count) / size,
             3 * has @ uses / count / size,
