@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from redraft_core.records import Comment
 from redraft_documents.readers import read_document
-from redraft_documents.readers.document import Document
+from redraft_documents.readers.document import Document, Reply
 from redraft_evaluation.benchmarks.documents_samples import (
     docx_of_markup,
     pdf_of_pages,
@@ -147,3 +147,64 @@ def test_a_comment_stays_on_its_words_when_text_around_them_changes(fillers, new
     document = Document(before + passage + after, (comment,)).sub(re.compile("x+"), new)
     (moved,) = document.comments
     assert document.text[moved.start : moved.end] == re.sub("x+", new, passage)
+
+
+def replies(name, content):
+    comments = read_document(name, content).comments
+    return [(each.text, each.author, each.to) for each in comments if isinstance(each, Reply)]
+
+
+def test_a_pdfs_replies_take_the_passage_of_the_highlight_that_they_hang_on():
+    page = printed([(72, 700, "Our buses are late."), (72, 676, "We wait for them.")])
+    highlight = (
+        "/Subtype /Highlight /Rect [70 696 136 712] /QuadPoints [70 712 136 712 70 696 136 696]"
+    )
+    note = "<< /Subtype /Text /Rect [0 0 9 9] /IRT << {} >> /T ({}) /Contents ({}) {} >>".format
+    frame = "/Subtype /Square /Rect [70 672 122 688] /T (Bell) /Contents (Who?)"
+    annotations = (
+        f"<< {highlight} /Contents (Our buses) >>"
+        + note(highlight, "Bell", "Which?", "")
+        + f"<< {frame} >>"
+        + note(frame, "Ana", "Me", "")
+        + note(frame, "Ana", "Completed set by Ana", "/State (Completed)")
+    )
+    file = pdf_of_pages([page], page=f"/Annots [{annotations}]")
+    document = read_document("a.pdf", file)
+    assert [(document.text[each.start : each.end], each.text) for each in document.comments] == [
+        ("Our buses", "Which?"),
+        ("We wait", "Who?"),
+        ("We wait", "Me"),
+    ]
+    assert replies("a.pdf", file) == [("Me", "Ana", "Bell")]
+
+
+def test_rtf_comments():
+    note = r"{{\*\atnid X}}{{\*\atnauthor {}}}\chatn {{\*\annotation{}\pard\plain {{\chatn }}{}}}".format
+    first = note(r"Ren\'e9e", r"{\*\atnref 7}{\*\atndate 1}", r"How \u8220\'93late\'94?\par Say.")
+    file = (
+        r"{\rtf1\ansi Buses are {\*\atrfstart 7}late{\*\atrfend 7}"
+        + first
+        + ". We wait."
+        + note("Bell", "", "Good.")
+        + "}"
+    )
+    assert marked("a.rtf", file) == "Buses are [late|How “late”?\n\nSay.]. We wait.[|Good.]"
+    answered = file.replace(first, first + note("Ana", r"{\*\atnref 8}{\*\atnparent -1}", "Very"))
+    assert replies("a.rtf", answered.encode()) == [("Very", "Ana", "Renée")]
+
+
+def test_comments_in_a_page_that_word_saved():
+    mark = (
+        "<span class=MsoCommentReference><![if !supportAnnotations]><a class=msocomanchor "
+        'href="#_msocom_{0}">[B{0}]</a><![endif]>&nbsp;</span>'
+    ).format
+    note = (
+        "<div style='mso-element:comment'><div id=_com_{0} class=msocomtxt>"
+        "<span style='mso-comment-author:\"{1}\"'></span><p><span class=MsoCommentReference>"
+        '<a href="#_msoanchor_{0}" class=msocomoff>[B{0}]</a></span>{2}</p></div></div>'
+    ).format
+    start = "<p>Buses are <a style='mso-comment-reference:B_1;mso-comment-date:20250101T1200'>"
+    notes = note(1, "Ms.\n Bell", "When?") + note(2, "Ms. Bell", "Good.")
+    page = f"{start}late</a>{mark(1)}. We wait.{mark(2)}</p><div><hr class=msocomoff>{notes}</div>"
+    assert marked("a.htm", page) == "Buses are [late|When?]. We wait.[|Good.]"
+    assert {each.author for each in read_document("a.htm", page.encode()).comments} == {"Ms. Bell"}

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft_core.errors import InputError
-from redraft_core.records import Failure, Pair
+from redraft_core.records import Comment, Failure, Pair
 from redraft_documents.files import Upload
+from redraft_documents.origin import Origin
 from redraft_documents.pair_files import read_pairs
 from redraft_documents.student_order import in_student_order
 from redraft_documents.tables import csv_line, read_rows, safe_cell, unguarded_cell
@@ -173,3 +174,62 @@ def test_later_drafts_in_a_row_are_further_steps():
         ("B", "7"),
         ("C", "7"),
     ]
+
+
+@pytest.mark.parametrize(
+    "title", ["comments", "Feedback", "Teacher's comments", "Draft 1 feedback"]
+)
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '"are bad": Why?\nAdd a source.',
+        '1. "are bad": Why?\r\n2. Add a source.\r\n',
+        '"are bad": Why?\n\nAdd a\nsource.',
+        json.dumps([{"text": '"are bad": Why?', "start": 6, "end": 13}, "Add a source."]),
+    ],
+)
+def test_a_column_of_comments(title, cell):
+    table = [["old", "new", title], ["Buses are bad.", "Buses are late.", cell], ["A.", "B.", " "]]
+    commented, bare = read("a.csv", as_csv(table))
+    assert commented.comments == [Comment('"are bad": Why?', 6, 13), Comment("Add a source.")]
+    assert (commented.metadata, bare.comments) == (None, [])
+
+
+def test_each_drafts_comments_go_to_the_step_after_it():
+    header = ["Draft 1", "Comments 1", "Draft 2", "Comments on draft 2", "Draft 3", "Comments 3"]
+    pairs = read("a.csv", as_csv([header, ["A.", "One", "B.", "Two", "C.", "B+"]]))
+    assert [pair.comments for pair in pairs] == [[Comment("One")], [Comment("Two")]]
+    assert pairs[0].metadata["Comments 3"] == "B+"
+
+
+def test_a_lines_comments_and_their_faults():
+    def line(**fields):
+        return json.dumps({"old": "Buses are bad.", "new": "B.", **fields})
+
+    lines = [
+        line(comments=["Why?", {"text": "Hm", "start": 0, "end": 5, "author": None}], section=3),
+        line(comments=None, feedback={"score": 3}),
+        line(comments=[{"text": "Hm", "start": 0, "end": 99}]),
+        line(comments=[{"start": 0}]),
+        line(comments=["Why?"] * 501),
+    ]
+    good, bare, *failed = read("a.jsonl", "\n".join(lines).encode())
+    assert (good.comments, bare.comments) == ([Comment("Why?"), Comment("Hm", 0, 5)], [])
+    assert Origin.of(good).section == "3"
+    assert [(each.error.code, each.error.message[:6]) for each in failed] == [
+        ("invalid_comment", "Line 3"),
+        ("invalid_pair", "Line 4"),
+        ("too_many_comments", "Line 5"),
+    ]
+
+
+@pytest.mark.parametrize("title", ["section", "Period", "CLASS", "Class period"])
+def test_a_column_names_the_section(title):
+    (pair,) = read("a.csv", as_csv([["old", "new", title], ["A.", "B.", " 3b"]]))
+    assert Origin.of(pair).section == "3b"
+
+
+def test_a_label_sheet_is_no_file_of_pairs():
+    header = ["student", "old", "new", "purpose", "old_draft", "new_draft"]
+    with pytest.raises(InputError, match="is a label sheet"):
+        read("a.csv", as_csv([header, ["a", "A.", "B.", "claim", "A.", "B."]]))

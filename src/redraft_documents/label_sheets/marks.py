@@ -62,6 +62,11 @@ class MarkedPair:
     # The text of each draft's thesis, where she corrected either.
     thesis: tuple[str, str] | None = None
 
+    @property
+    def has_corrections(self) -> bool:
+        is_labelled = any(mark.is_hers for mark in self.labels)
+        return is_labelled or any((self.ticks, self.remarks, self.note, self.thesis))
+
 
 class Marks(NamedTuple):
     pairs: list[MarkedPair]
@@ -155,10 +160,10 @@ class _Reader:
         if (key := short_key(*identity)) in self.pairs:
             return self.pairs[key]
         # She, or her spreadsheet, has changed the pair's id.
-        if len(recorded := self._recorded[short_key(*identity[1:])]) == 1 and (
-            Origin.of(recorded[0].item).student == cells["name"]
-        ):
-            return recorded[0]
+        recorded = self._recorded[short_key(*identity[1:])]
+        named = [each for each in recorded if Origin.of(each.item).student == cells["name"]]
+        if len(named) == 1:
+            return named[0]
         pair = _pair(identity[0], cells, place)
         pair.id = f"{pair.id}-{key}" if pair.id in self._ids else pair.id or key
         self._ids.add(pair.id)

@@ -14,18 +14,16 @@ from redraft_core.records import (
     CorrectedLabel,
     CorrectedRemark,
     CorrectedThesis,
-    Failure,
     Outcome,
-    Pair,
     Quote,
     Result,
     Review,
     Tick,
 )
-from redraft_documents.label_sheets.columns import short_key, text_key
+from redraft_documents.label_sheets.columns import text_key
 from redraft_documents.label_sheets.marks import MarkedPair, Marks, read_marks
+from redraft_documents.label_sheets.owners import places_among
 from redraft_documents.label_sheets.writing import Warn, joined, labelled_changes
-from redraft_documents.origin import Origin
 from redraft_documents.tables import open_table
 
 _MOST_TOLD = 20
@@ -47,37 +45,17 @@ def marks_in(sheet: Path) -> Marks:
 def with_marks(outcomes: Iterable[Outcome], marks: Marks, warn: Warn) -> Iterator[Outcome]:
     listed = list(outcomes)
     lost = [f"{place} is of a pair that the sheet no longer has." for place in marks.strays]
-    places = defaultdict(list)
-    for place, outcome in enumerate(listed):
-        if isinstance(outcome, Result):
-            places[short_key(outcome.old, outcome.new)].append(place)
+    places = places_among(listed, marks.pairs)
     for marked in marks.pairs:
-        if isinstance(marked.item, Failure):
-            lost += [f"{marked.place} has a note, but no result to go with."] * bool(marked.note)
-            continue
-        same_drafts = places[short_key(marked.item.old, marked.item.new)]
-        own = _own(marked.item, {place: listed[place] for place in same_drafts})
-        if own is not None and isinstance(result := listed[own], Result):
-            listed[own] = replace(result, review=_review(result, marked, lost))
-        else:
-            lost.append(f"{marked.place} is of drafts that no one result has.")
+        if marked in places and isinstance(result := listed[places[marked]], Result):
+            listed[places[marked]] = replace(result, review=_review(result, marked, lost))
+        elif marked.has_corrections:
+            lost.append(f"{marked.place} is of a pair that has no result of its own here.")
     for problem in lost[:_MOST_TOLD]:
         warn(f"Not applied: {problem}")
     if len(lost) > _MOST_TOLD:
         warn(f"Not applied: {len(lost) - _MOST_TOLD:,} more.")
     yield from listed
-
-
-def _own(item: Pair | Result, rivals: dict[int, Outcome]) -> int | None:
-    """Two students may hand in the same drafts, and a note for one must not reach the other."""
-
-    def agreement(other: Outcome) -> tuple[bool, ...]:
-        mine, theirs = Origin.of(item), Origin.of(other)
-        return item.id == other.id, mine.student == theirs.student, mine.drafts == theirs.drafts
-
-    scores = {place: agreement(outcome) for place, outcome in rivals.items()}
-    best = [place for place, score in scores.items() if score == max(scores.values())]
-    return best[0] if len(best) == 1 else None
 
 
 def _review(result: Result, marked: MarkedPair, lost: list[str]) -> Review | None:
