@@ -50,11 +50,15 @@ def test_docx_comments():
 def test_odt_comments():
     note = "<o:annotation {}><creator>T</creator><date>2025</date><p>{}</p></o:annotation>".format
     ranged = note('o:name="n"', "When?") + 'late<o:annotation-end o:name="n"/>'
+    answer = note('o:parent-name="n"', "Daily.")
     office = "urn:oasis:names:tc:opendocument:xmlns:office:1.0"
     body = f"<body><text><p>Buses are {ranged}.{note('', 'Good.')}</p></text></body>"
     content = f'<d xmlns="x" xmlns:o="{office}">{body}</d>'
     file = zip_of({"META-INF/manifest.xml": "<m/>", "content.xml": content})
     assert marked("a.odt", file) == "Buses are [late|When?].[|Good.]"
+    threaded = content.replace("</p></text>", f"{answer}</p></text>")
+    file = zip_of({"META-INF/manifest.xml": "<m/>", "content.xml": threaded})
+    assert replies("a.odt", file) == [("Daily.", "T", "T")]
 
 
 def test_pdf_annotations():
@@ -156,11 +160,10 @@ def replies(name, content):
 
 def test_a_pdfs_replies_take_the_passage_of_the_highlight_that_they_hang_on():
     page = printed([(72, 700, "Our buses are late."), (72, 676, "We wait for them.")])
-    highlight = (
-        "/Subtype /Highlight /Rect [70 696 136 712] /QuadPoints [70 712 136 712 70 696 136 696]"
-    )
+    quads = "70 712 136 712 70 696 136 696"
+    highlight = f"/Type /Annot /Subtype /Highlight /Rect [70 696 136 712] /QuadPoints [{quads}]"
     note = "<< /Subtype /Text /Rect [0 0 9 9] /IRT << {} >> /T ({}) /Contents ({}) {} >>".format
-    frame = "/Subtype /Square /Rect [70 672 122 688] /T (Bell) /Contents (Who?)"
+    frame = "/Type /Annot /Subtype /Square /Rect [70 672 122 688] /T (Bell) /Contents (Who?)"
     annotations = (
         f"<< {highlight} /Contents (Our buses) >>"
         + note(highlight, "Bell", "Which?", "")
@@ -179,7 +182,7 @@ def test_a_pdfs_replies_take_the_passage_of_the_highlight_that_they_hang_on():
 
 
 def test_rtf_comments():
-    note = r"{{\*\atnid X}}{{\*\atnauthor {}}}\chatn {{\*\annotation{}\pard\plain {{\chatn }}{}}}".format
+    note = r"{{\*\atnauthor {}}}\chatn {{\*\annotation{}\pard\plain {{\chatn }}{}}}".format
     first = note(r"Ren\'e9e", r"{\*\atnref 7}{\*\atndate 1}", r"How \u8220\'93late\'94?\par Say.")
     file = (
         r"{\rtf1\ansi Buses are {\*\atrfstart 7}late{\*\atrfend 7}"

@@ -6,10 +6,12 @@ from itertools import combinations
 import pytest
 
 from redraft.pipeline import shared_pipeline
-from redraft_core.records import Pair, ParagraphBreaks
+from redraft_core.records import Comment, Pair, ParagraphBreaks
+from redraft_documents.comments.steps import compared
 from redraft_documents.readers import read_file, reconciled
 from redraft_training.corpora.gold import many_topics
 from tests.documents.forms import FORMS, convert, flat_odt, write_essay
+from tests.documents.marked_up import shown
 
 ESSAYS = sorted((pair.new for pair in many_topics()[:120]), key=len)[-4:]
 MARKED_UP = """<text:tracked-changes>
@@ -25,6 +27,10 @@ MARKED_UP = """<text:tracked-changes>
  xlink:href="https://buses.example/">the timetable</text:a>.<text:note text:note-class="footnote"
  ><text:note-citation>1</text:note-citation><text:note-body><text:p text:style-name="Footnote"
  >A note.</text:p></text:note-body></text:note> It is wrong.</text:p>"""
+THREAD = """<text:p text:style-name="Essay">Buses are <office:annotation office:name="a">
+<dc:creator>Ms. Bell</dc:creator><text:p>How often?</text:p></office:annotation>often
+ late<office:annotation-end office:name="a"/><office:annotation><dc:creator>Ana</dc:creator>
+<text:p>Twice a week</text:p></office:annotation>.</text:p>"""
 
 LONG = "Riders in North Fairview pay less than drivers do, as the Transit Board showed last May"
 ROWS = [
@@ -67,6 +73,7 @@ def folder(tmp_path_factory):
         write_essay(folder, f"essay{number}", essay)
         write_essay(folder, f"edited{number}", essay.replace(" the ", " that very ", 1))
     (folder / "marked.fodt").write_text(flat_odt(MARKED_UP))
+    (folder / "thread.fodt").write_text(flat_odt(THREAD))
     (folder / "laid-out.fodt").write_text(flat_odt(LAID_OUT))
     convert(folder, FORMS[:-1])
     return folder
@@ -118,7 +125,13 @@ def test_lists_tables_and_a_drop_cap_are_the_same_in_each_form(folder, form):
     assert result.new.startswith("Buses matter.") and "\n\nYear 2049\n\n359\n\n" in result.new
 
 
-@pytest.mark.parametrize("form", ["docx", "odt"])
+@pytest.mark.parametrize("form", ["docx", "odt", "rtf"])
 def test_a_word_processors_comment_keeps_its_place(folder, form):
     (comment,) = read_file(folder / f"marked.{form}").comments
-    assert comment == ("Says who?", len("Buses are late."), len("Buses are late."), "T")
+    assert comment == Comment("Says who?", len("Buses are late."), len("Buses are late."), "T")
+
+
+@pytest.mark.parametrize("form", ["docx", "odt", "rtf"])
+def test_a_thread_left_in_the_later_draft_is_the_teachers_comment_alone(folder, form):
+    step = compared(read_file(folder / "thread.pdf"), read_file(folder / f"thread.{form}"))
+    assert shown(step) == [("often late", "How often?")]

@@ -18,40 +18,25 @@ _EMPTY = re.compile(
     re.IGNORECASE,
 )
 _ANSWER = re.compile(
-    rf"\W*(?:(?:{_ASSENT})\b|I(?: have|['’]ve| just| will|['’]ll)? "
+    rf"\W*(?:(?:{_ASSENT}|reply to)\b|I(?: have|['’]ve| just| will|['’]ll)? "
     rf"(?:{_DEEDS}|rewrote|moved|cut|put|took|made|tried|fix|add|change)\b)",
     re.IGNORECASE,
 )
 
 
 class Authors:
-    """Who is who in all the files of one essay."""
+    """Who is who in all the files of one essay. In doubt a comment is the teacher's."""
 
     def __init__(self, documents: Sequence[Document], student: str) -> None:
         threads = [each for document in documents for each in _threaded(document.comments)]
-        opened = Counter(
-            comment.author
-            for comment, to in threads
-            if to is None and not _ANSWER.match(comment.text)
-        )
+        authors = {comment.author for comment, _ in threads}
         # An essay's first line is its writer's name, if it is anyone's.
-        names = [student, *(each.text.lstrip().partition("\n")[0][:40] for each in documents[:1])]
-        self.students = {
-            author
-            for author in {comment.author for comment, _ in threads}
-            if any(_is_called(author, name) for name in names)
-        }
-        self.students |= {
-            comment.author
-            for comment, to in threads
-            if to not in (None, comment.author, *self.students)
-            and opened[comment.author] <= opened[to or ""]
-            and (isinstance(comment, Reply) or _ANSWER.match(comment.text))
-        }
+        names = [student, documents[0].text.lstrip().partition("\n")[0][:40]]
+        named = {author for author in authors if any(_is_called(author, name) for name in names)}
         # Whoever only ever says what they have done is no teacher either.
         speakers = {comment.author for comment, _ in threads if not _ANSWER.match(comment.text)}
-        self.students |= {comment.author for comment, _ in threads if speakers} - speakers
-        self.students = {author for author in self.students if author and not _is_titled(author)}
+        found = named | _repliers(threads, named) | (authors - speakers if speakers else set())
+        self.students = {author for author in found if author and not _is_titled(author)}
 
     def teachers_comments(self, document: Document) -> list[tuple[Comment, bool]]:
         """Each with whether the student has answered it in this file."""
@@ -82,11 +67,29 @@ def _threaded(comments: Sequence[Comment]) -> Iterator[tuple[Comment, str | None
                 openers.setdefault(comment.end, comment.author)
 
 
+def _repliers(threads: Sequence[tuple[Comment, str | None]], students: set[str]) -> set[str]:
+    """Those who answer someone who opens at least as many threads, and is not the student."""
+    opened = Counter(c.author for c, to in threads if to is None and not _ANSWER.match(c.text))
+
+    def is_reply(comment: Comment, to: str) -> bool:
+        """Where the file does not say, it may be a second reader's comment on the same words."""
+        only_follows = not opened[comment.author] and (opened[to] > 1 or _is_titled(to))
+        return isinstance(comment, Reply) or only_follows or bool(_ANSWER.match(comment.text))
+
+    return {
+        comment.author
+        for comment, to in threads
+        if to is not None and to != comment.author and to not in students
+        if opened[comment.author] <= opened[to] and is_reply(comment, to)
+    }
+
+
 def _is_called(author: str, name: str) -> bool:
     """Canvas's files run the names together, last first."""
     own, given = name_words(author), name_words(name)
     return bool(own) and (
         set(own) == set(given)
+        or own[0] == "student"
         or (len(own) > 1 and set(own) <= set(given))
         or given in (["".join(own)], ["".join(own[-1:] + own[:-1])])
     )
