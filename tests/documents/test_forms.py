@@ -31,6 +31,8 @@ THREAD = """<text:p text:style-name="Essay">Buses are <office:annotation office:
 <dc:creator>Ms. Bell</dc:creator><text:p>How often?</text:p></office:annotation>often
  late<office:annotation-end office:name="a"/><office:annotation><dc:creator>Ana</dc:creator>
 <text:p>Twice a week</text:p></office:annotation>.</text:p>"""
+ENDNOTE = """<text:note text:note-class="endnote"><text:note-citation>i</text:note-citation>
+<text:note-body><text:p text:style-name="Footnote">{}</text:p></text:note-body></text:note>"""
 
 LONG = "Riders in North Fairview pay less than drivers do, as the Transit Board showed last May"
 ROWS = [
@@ -74,6 +76,9 @@ def folder(tmp_path_factory):
         write_essay(folder, f"edited{number}", essay.replace(" the ", " that very ", 1))
     (folder / "marked.fodt").write_text(flat_odt(MARKED_UP))
     (folder / "thread.fodt").write_text(flat_odt(THREAD))
+    notes = [ENDNOTE.format(text) for text in (f"{LONG}. {LONG}.", "See the timetable.")]
+    noted = f"<text:p>{LONG}.{notes[0]} {LONG}{notes[1]} and we agree. {LONG}.</text:p>"
+    (folder / "endnotes.fodt").write_text(flat_odt(noted))
     (folder / "laid-out.fodt").write_text(flat_odt(LAID_OUT))
     convert(folder, FORMS[:-1])
     return folder
@@ -135,3 +140,8 @@ def test_a_word_processors_comment_keeps_its_place(folder, form):
 def test_a_thread_left_in_the_later_draft_is_the_teachers_comment_alone(folder, form):
     step = compared(read_file(folder / "thread.pdf"), read_file(folder / f"thread.{form}"))
     assert shown(step) == [("often late", "How often?")]
+
+
+@pytest.mark.parametrize("form", FORMS[:-1])
+def test_endnotes_and_their_marks_are_left_out(folder, form):
+    assert read_file(folder / f"endnotes.{form}").text == f"{LONG}. {LONG} and we agree. {LONG}."

@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 
-from redraft_documents.readers import read_document
+from redraft_documents.readers import read_document, reconciled
+from redraft_documents.readers.document import Document
 from redraft_evaluation.benchmarks.documents_samples import pdf_of_pages, printed
 
 FULL = "Our town should run more buses, and it should run them later."
@@ -134,3 +135,17 @@ def test_a_hyphen_that_waits_for_a_later_word_keeps_its_space(end, start, joined
 def test_a_drop_cap_joins_its_line(initial, rest, whole):
     page = printed([(72, 672, initial)], 48) + lines(f"{rest} all day.", left=104)
     assert paragraphs(page) == [f"{whole} all day."]
+
+
+def test_a_break_that_the_page_cannot_show_is_taken_from_the_other_draft():
+    second = "Riders wait an hour for the line that runs along Main Street."
+    parted, joined = (Document(f"{FULL}{gap}{second} It rains.") for gap in ("\n\n", " "))
+    flush = read(lines(FULL), lines(second, "It rains."))
+    assert flush.text == joined.text
+    assert [reconciled(each, flush)[1].text for each in (parted, joined)] == [
+        parted.text,
+        joined.text,
+    ]
+    # An essay that indents its paragraphs would have shown this one.
+    indented = read(lines(FULL, second, "It rains.") + lines("We wait.", top=628, left=108))
+    assert reconciled(parted, indented)[1].text == f"{joined.text}\n\nWe wait."

@@ -11,6 +11,7 @@ from redraft_documents.files import ZIP_SIGNATURE, damaged, extension, locked, r
 from redraft_documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, check_size
 from redraft_documents.readers.document import Document
 from redraft_documents.readers.list_markers import without_differing_markers
+from redraft_documents.readers.lost_breaks import with_breaks_of
 from redraft_documents.readers.lost_letters import restored, warn_of_unknown
 from redraft_documents.readers.symbols import PRIVATE_SYMBOL, symbol
 
@@ -56,7 +57,8 @@ def read_document(name: str, content: bytes) -> Document:
 def reconciled(old: Document, new: Document) -> tuple[Document, Document]:
     """Two drafts, without the differences that only their files' formats made."""
     old, new = without_differing_markers(old, new)
-    return restored(old, new), restored(new, old)
+    old, new = restored(old, new), restored(new, old)
+    return with_breaks_of(new, old), with_breaks_of(old, new)
 
 
 def unsupported(name: str, kind: str = "") -> InputError:

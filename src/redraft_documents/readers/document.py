@@ -13,6 +13,9 @@ from redraft_core.records import Comment, Notice
 # Stands in the text for a character that the file does not name.
 UNKNOWN = "\ufffd"
 
+# The last words before a place in a text, and the first after it.
+Seam = tuple[str, str]
+
 
 class Reply(Comment, frozen=True):
     """A comment that its file marks as answering another, whose anchor it shares."""
@@ -34,6 +37,8 @@ class Document:
     warnings: tuple[Notice, ...] = ()
     # Letters that the file may have lost, each with a pattern of what then stands in their place.
     lost: Mapping[str, str] = field(default_factory=dict)
+    # Where a paragraph may end, though the page does not show it.
+    doubtful_breaks: frozenset[Seam] = frozenset()
     # The file's, for messages.
     name: str = field(default="", compare=False)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from ctypes import POINTER, cast, create_string_buffer
+from dataclasses import replace
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -67,12 +68,13 @@ def _is_remark(contents: str, passage: str) -> bool:
     return bool(contents) and contents.split() != passage.split()
 
 
-def anchored(comments: Sequence[Comment], printed: str, text: str) -> Document:
-    """The reflowed `text`, with the comments that were anchored in the text as it was `printed`."""
+def anchored(comments: Sequence[Comment], printed: str, reflowed: Document) -> Document:
+    """The `reflowed` text, with the comments that were anchored in the text as it was `printed`."""
     if not comments:
-        return Document(text)
+        return reflowed
+    text = reflowed.text
     edits = Levenshtein.opcodes(printed, text, score_hint=len(text) // 20)
-    return Document(printed, tuple(comments)).spliced(
+    return replace(reflowed, text=printed, comments=tuple(comments)).spliced(
         Splice(edit.src_start, edit.src_end, text[edit.dest_start : edit.dest_end])
         for edit in edits
         if edit.tag != "equal"

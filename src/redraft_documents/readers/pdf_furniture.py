@@ -1,4 +1,4 @@
-"""What a PDF prints around the essay: running heads, page numbers and footnotes."""
+"""What a PDF prints around the essay: running heads, page numbers and notes."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from redraft_documents.readers.pdf_lines import Line, Page
+from redraft_documents.readers.pdf_notes import drop_notes
 from redraft_documents.readers.pdf_reflow import usual_pitch
 
 _INCH = 72
@@ -19,8 +20,6 @@ _NUMBERED = re.compile(r"(.{0,60}?[\s|])??[-–]?(\d{1,3})[-–]?(?: ?(?:of|/) ?
 _PAGE_WORD = re.compile(r"\W*(?:page|pg|p)?\W*", re.IGNORECASE)
 # What browsers print at the edges, beside the page's title.
 _STAMP = re.compile(r"\w://|^about:|\b\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? \d\d?[:.]\d\d")
-_NOTE_NUMBER = re.compile(rf"{Line.RAISED}?(\d{{1,3}})")
-_RAISED = re.compile(rf"{Line.RAISED}(\d+){Line.RAISED}")
 
 _Signature = tuple[str, int]
 
@@ -42,7 +41,7 @@ def without_furniture(pages: list[Page]) -> list[Page]:
     furniture = {line for edge in edges for line in layout.furniture(edge)}
     for page in pages:
         page.lines = [line for line in page.lines if line not in furniture]
-        _drop_footnotes(page, size)
+    drop_notes(pages, size)
     return pages
 
 
@@ -134,20 +133,3 @@ class _Layout:
             is_high = line.bottom > self.top_of_text + line.size and edge.depth(line) < 0.85 * _INCH
             return is_high and len(line.text) < 60
         return edge.depth(line) < _MARGIN and room > 3 * self.pitch
-
-
-def _drop_footnotes(page: Page, size: float) -> None:
-    """Drops small numbered lines at the foot, and their marks: other readers give no notes."""
-    marks = {number for line in page.lines for number in _RAISED.findall(line.text)}
-    ordered = sorted(page.lines, key=lambda line: line.bottom)
-    notes, ceiling = set(), -1.0
-    for line in ordered:
-        if line.size > 0.95 * size:
-            break
-        if (opening := _NOTE_NUMBER.match(line.text)) and opening[1] in marks:
-            notes.add(opening[1])
-            ceiling = line.bottom
-    page.lines = [line for line in page.lines if line.bottom > ceiling]
-    for line in page.lines:
-        line.text = _RAISED.sub(lambda mark: "" if mark[1] in notes else mark[1], line.text)
-    page.lines = [line for line in page.lines if line.text.strip()]

@@ -15,13 +15,14 @@ from redraft_documents.readers.english import commonness
 
 # In points: less than any indent, more than the play in a glyph's box.
 TOLERANCE = 6
+# Word processors number endnotes in Roman.
+NOTE_MARK = re.compile(r"\d{1,3}|[ivx]{1,6}(?![a-z])")
 
 # PDFium writes a hyphen that ends a line as U+0002, with no line break after it.
 _SEGMENT = re.compile("[^\\s\x02](?:[^\r\n\x02]*[^\\s\x02])?\x02?")
 _SPACE = re.compile(r"[^\S\r\n]+")
 # TeX's numbers for its ligatures, which Python would take for white space.
 _FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
-_NUMBER = re.compile(r"\d{1,3}")
 _AFTER_SENTENCE = re.compile(r"""[^\W\d]{2}[.!?]["'”’)]*$|\)\.$""")
 _SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
 # As a share of the type's size: more than any one space, less than the padding of two cells.
@@ -86,9 +87,9 @@ class Line:
         return parts
 
     def extend(self, after: "Line") -> None:
-        if self.text.isdigit() and self.size < 0.8 * after.size:
+        if NOTE_MARK.fullmatch(self.text) and self.size < 0.8 * after.size:
             self.text = self.raised(self.text)
-        is_mark = after.text.isdigit() and after.size < 0.8 * self.size
+        is_mark = NOTE_MARK.fullmatch(after.text) and after.size < 0.8 * self.size
         width = (after.left - self.right) / self.size if self.size else 0
         if width > _WIDE_GAP:
             self.gaps.append(Gap(self.right, after.left))
@@ -163,7 +164,7 @@ def _measure(layer: pdfium.PdfTextPage, segment: re.Match[str], spaces: dict[int
 
     left = layer.get_charbox(start)[0]
     return Line(
-        text=mend_surrogates(_NUMBER.sub(mark, text).replace("\x02", "-")),
+        text=mend_surrogates(NOTE_MARK.sub(mark, text).replace("\x02", "-")),
         left=left,
         right=layer.get_charbox(end - 1)[2],
         bottom=baseline,

@@ -1,11 +1,17 @@
 """A PDF's printed lines, run together into paragraphs again."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from redraft_documents.readers.blocks import BREAK, join_blocks
+from redraft_documents.readers.document import Document
 from redraft_documents.readers.hyphens import join_lines
+from redraft_documents.readers.lost_breaks import seam
 from redraft_documents.readers.pdf_lines import TOLERANCE, Line, Page
+
+# In points. A line that starts further in is a centred heading.
+_DEEPEST_INDENT = 80
 
 
 def usual_pitch(pages: list[Page]) -> float:
@@ -19,19 +25,38 @@ def usual_pitch(pages: list[Page]) -> float:
     return pitches.most_common(1)[0][0] if pitches else float("inf")
 
 
-def reflow(pages: list[Page]) -> str:
+def reflow(pages: list[Page]) -> Document:
     lines = [line for page in pages for line in page.lines]
     if not lines:
-        return ""
+        return Document("")
     pitch = usual_pitch(pages)
     margins = _right_margins(lines)
     paragraphs, opener = [[lines[0].text]], lines[0]
+    is_indented = is_spaced = False
+    joins = []
     for (line, after), margin in zip(pairwise(lines), margins, strict=False):
         if _ends_paragraph(line, after, line is opener, line.margin or margin, pitch):
             paragraphs.append([])
             opener = after
+            is_indented |= (
+                line.ends_sentence and TOLERANCE < after.left - line.left < _DEEPEST_INDENT
+            )
+            is_spaced |= line.ends_sentence and _is_spaced(line, after, pitch)
+        elif line.ends_sentence:
+            joins.append((line, after))
         paragraphs[-1].append(after.text)
-    return join_blocks(text.replace("\t", " ") + BREAK for text in join_lines(paragraphs)).text
+    # Without indents, a full last line hides a break: anywhere, or with spacing at a page's end.
+    doubtful = frozenset(
+        seam(line.text, after.text)
+        for line, after in joins
+        if not is_indented and (not is_spaced or after.bottom > line.bottom)
+    )
+    whole = join_blocks(text.replace("\t", " ") + BREAK for text in join_lines(paragraphs))
+    return replace(whole, doubtful_breaks=doubtful)
+
+
+def _is_spaced(line: Line, after: Line, pitch: float) -> bool:
+    return line.bottom - after.bottom > 1.12 * pitch + 1
 
 
 def _right_margins(lines: list[Line]) -> list[float]:
@@ -55,7 +80,7 @@ def _ends_paragraph(line: Line, after: Line, is_first: bool, margin: float, pitc
     if line.runs_on(after):
         return False
     had_room = line.leaves_room(after, margin)
-    is_spaced = line.bottom - after.bottom > 1.12 * pitch + 1
+    is_spaced = _is_spaced(line, after, pitch)
     if had_room or is_spaced or abs(line.size - after.size) > 0.2 * line.size:
         return True
     is_heading = after.text[-1].isalnum() and after.right - after.left < (margin - line.left) / 2
