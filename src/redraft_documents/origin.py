@@ -60,8 +60,8 @@ class Origin(msgspec.Struct, omit_defaults=True):
 
 def section_in(fields: Mapping[str, Any]) -> str:
     spelled = {re.sub(r"[\W_]", "", name.casefold()): value for name, value in fields.items()}
-    given = (each for each in map(spelled.get, _SECTION_NAMES) if type(each) in (str, int))
-    return next(filter(None, (str(each).strip() for each in given)), "")
+    given = (each for each in map(spelled.get, _SECTION_NAMES) if type(each) in (str, int, float))
+    return next(filter(None, (str(each).strip().removesuffix(".0") for each in given)), "")
 
 
 def bare_name(student: str) -> str:

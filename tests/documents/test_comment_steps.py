@@ -10,8 +10,9 @@ from redraft_documents.comments.carrying import carried
 from redraft_documents.comments.steps import Draft, compared, steps
 from redraft_documents.readers import read_document
 from redraft_documents.readers.document import Document
-from redraft_evaluation.benchmarks.documents_samples import pdf_of
+from redraft_evaluation.benchmarks.documents_samples import docx_of_markup, pdf_of
 from tests.documents.marked_up import bare, shown, word
+from tests.documents.test_readers import run
 
 A = "Our town needs a night bus."
 B = "Many nurses finish work after the last one has left."
@@ -86,6 +87,7 @@ def test_the_students_own_words_are_not_the_teachers(later, student, kept):
 
 def test_replies_in_a_text_export_which_names_nobody():
     export = f"{A}[a][b][c] {B}[d]\n[a]Why?\n[b]ok I changed it\n[c]_Marked as resolved_\n[d]Who?"
+    export += "\n1 total reaction\nAna Lund reacted with 👍 at 2025-10-01 09:00 AM"
     step = compared(Document(OLD), read_document("new.txt", export.encode()))
     assert [(each.end, each.text) for each in step.comments] == [
         (len(A), "Why?"),
@@ -166,3 +168,11 @@ def test_a_carried_anchor_is_whole_and_inside_the_text(source, target, data):
     start, end = sorted(data.draw(st.integers(0, len(source))) for _ in "se")
     (moved,) = carried([Comment("x", start, end)], source, target)
     assert moved.start is moved.end is None or 0 <= moved.start <= moved.end <= len(target)
+
+
+@pytest.mark.parametrize(("editor", "warned"), [("Bell", ["teachers_edits"]), ("Ana", [])])
+def test_her_own_tracked_changes_in_the_earlier_draft_are_pointed_out(editor, warned):
+    body = f'<w:p>{run(A)}<w:ins w:author="{editor}">{run(" Say why.")}</w:ins></w:p>'
+    note = f'<w:comment w:id="1" w:author="Bell"><w:p>{run("Hm")}</w:p></w:comment>'
+    old = read_document("a.docx", docx_of_markup(body, note))
+    assert codes(compared(old, Document(A))) == warned

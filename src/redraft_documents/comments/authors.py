@@ -17,6 +17,8 @@ _EMPTY = re.compile(
     r"|\W*_*(?:marked as (?:resolved|done)|re-opened)_*\W*",
     re.IGNORECASE,
 )
+# Google Docs lists below a comment who reacted to it.
+_REACTIONS = re.compile(r"^\d+ total reactions?$", re.MULTILINE)
 _ANSWER = re.compile(
     rf"\W*(?:(?:{_ASSENT}|reply to)\b|I(?: have|['’]ve| just| will|['’]ll)? "
     rf"(?:{_DEEDS}|rewrote|moved|cut|put|took|made|tried|fix|add|change)\b)",
@@ -42,16 +44,18 @@ class Authors:
         """Each with whether the student has answered it in this file."""
         kept, answered = [], set()
         for comment, to in _threaded(document.comments):
+            text = _REACTIONS.split(comment.text)[0].strip()
             # Where a file gives everyone one name or none, only the words tell an answer.
             is_answer = to == comment.author and bool(_ANSWER.match(comment.text))
             if (
                 comment.author in self.students
                 or (is_answer and not _is_titled(comment.author))
-                or _EMPTY.fullmatch(comment.text[:200])
+                or _EMPTY.fullmatch(text[:200])
+                or not text
             ):
                 answered |= {comment.end} if to is not None else set()
             else:
-                kept.append(Comment(comment.text, comment.start, comment.end, comment.author))
+                kept.append(Comment(text, comment.start, comment.end, comment.author))
         return [(comment, comment.end in answered) for comment in kept]
 
 

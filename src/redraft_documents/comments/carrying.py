@@ -66,6 +66,7 @@ class _Carrier:
         codes: dict[str, int] = {}
         self.source, self.target = _Tokens(source, codes), _Tokens(target, codes)
         self._twins: dict[int, int | None] = {}
+        self._own = set(self.source.sentences)
         self._places = defaultdict(list)
         for index, sentence in enumerate(self.target.sentences):
             self._places[sentence].append(index)
@@ -149,15 +150,22 @@ class _Carrier:
         else:
             between = range(before + 1, after)
             near = list(between)
+        # A sentence that both texts have is its own counterpart, and no other's.
+        free = {
+            at: self.target.sentences[at]
+            for at in near
+            if 0 <= at < count and self.target.sentences[at] not in self._own
+        }
         best = process.extractOne(
             self.source.sentences[sentence],
-            {at: self.target.sentences[at] for at in near if 0 <= at < count},
+            free,
             scorer=Indel.normalized_similarity,
             score_cutoff=_ALIKE_IN_PLACE,
         )
         if best:
             return range(best[2], best[2] + 1)
-        return between if len(between) <= min(_MOST_REWRITTEN, count - 1) else range(0)
+        is_rewritten = len(free) == len(between) <= min(_MOST_REWRITTEN, count - 1)
+        return between if is_rewritten else range(0)
 
     def _neighbour(self, sentence: int, step: int) -> int | None:
         """The twin of the nearest sentence on one side that has one. The texts' ends are twins."""

@@ -64,6 +64,7 @@ def steps(drafts: Sequence[Draft], student: str = "", has_sequel: bool = False) 
         step = _Gathering(old.text, authors, carried(counted, counted_text, old.text))
         step.warnings += old.warnings + new.warnings
         step.take_from_draft(old)
+        step.check_editors(old)
         for file in earlier.marked:
             step.take_from_copy(file, [texts[index], *texts])
         step.add(earlier.given)
@@ -131,6 +132,15 @@ class _Gathering:
             "made after the student revised.",
         )
         self.take_from_draft(file)
+
+    def check_editors(self, draft: Document) -> None:
+        if draft.editors & {comment.author for comment in self._comments if comment.author}:
+            self._warn(
+                "teachers_edits",
+                f"{draft.name} has tracked changes by the writer of its comments. They are read "
+                "as accepted, so undoing one shows as the student's change. To avoid that, give "
+                "the student's own file as the draft, and this one as its comments.",
+            )
 
     def within_limits(self) -> list[Comment]:
         comments = sorted(self._comments, key=lambda each: (each.start is None, each.start or 0))

@@ -127,6 +127,9 @@ class _Reader:
     def label(self, cells: dict[str, str], place: str) -> None:
         pair_id = cells["pair"].strip() or cells["student"].strip()
         identity = pair_id, cells["old_draft"], cells["new_draft"]
+        if not (cells["purpose"] + cells["old_draft"] + cells["new_draft"]).strip():
+            # A line of her own, such as a total.
+            return
         if identity not in self._seen:
             self._seen[identity] = self._owner(identity, cells, place)
         if purpose := chosen(cells, "purpose", PURPOSES, place):

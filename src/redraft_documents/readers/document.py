@@ -39,6 +39,8 @@ class Document:
     lost: Mapping[str, str] = field(default_factory=dict)
     # Where a paragraph may end, though the page does not show it.
     doubtful_breaks: frozenset[Seam] = frozenset()
+    # Whose tracked changes were accepted in reading it.
+    editors: frozenset[str] = frozenset()
     # The file's, for messages.
     name: str = field(default="", compare=False)
 

@@ -1,6 +1,7 @@
 """A Word document with every tracked change accepted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml.etree import _Element as Element
 
@@ -38,7 +39,8 @@ def read_body(body: Element, comments: list[Element], threads: list[Element]) ->
     for comment in comments:
         key, text = _attribute(comment, "id"), join_blocks(_pieces(comment, [])).text
         notes[key] = Note(text, _attribute(comment, "author"), parents.get(key))
-    return join_blocks(_pieces(body, []), notes)
+    editors = frozenset(_attribute(each, "author") for each in body.iter("{*}ins", "{*}del"))
+    return replace(join_blocks(_pieces(body, []), notes), editors=editors)
 
 
 def _pieces(parent: Element, boxes: list[Element]) -> Iterator[Piece]:

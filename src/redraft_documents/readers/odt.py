@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml.etree import _Element as Element
 
@@ -17,7 +18,8 @@ _NAME = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}name"
 
 def read_body(body: Element) -> Document:
     comments: dict[str, Note] = {}
-    return join_blocks(list(_pieces(body, None, comments)), comments)
+    editors = frozenset(each.text or "" for each in body.iterfind(".//{*}change-info/{*}creator"))
+    return replace(join_blocks(list(_pieces(body, None, comments)), comments), editors=editors)
 
 
 def _pieces(
