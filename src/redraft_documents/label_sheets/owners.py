@@ -19,7 +19,7 @@ def places_among(outcomes: Sequence[Outcome], pairs: Sequence[MarkedPair]) -> di
     for pair in pairs:
         if not isinstance(pair.item, Failure):
             marked[short_key(pair.item.old, pair.item.new)].append(pair)
-    places = {}
+    places: dict[MarkedPair, int] = {}
     for drafts, rivals in marked.items():
         for names in (_id, _name_and_step, lambda _: None):
             own, theirs = defaultdict(list), defaultdict(list)
