@@ -55,6 +55,8 @@ class Model(Protocol):
 
     def read(self, name: str) -> bytes: ...
 
+    def digest_of(self, name: str) -> str: ...
+
 
 class Bundle:
     """Opening reads the manifest alone. Each file is checked against it when it is read."""
@@ -77,6 +79,9 @@ class Bundle:
         if digest(content) != self.files[name]:
             raise self._unusable(f"{name} is damaged or comes from another bundle")
         return content
+
+    def digest_of(self, name: str) -> str:
+        return self.files[name]
 
     def _read_file(self, name: str) -> bytes:
         try:

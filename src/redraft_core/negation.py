@@ -24,8 +24,10 @@ _SPELLED_OUT = {"cannot": "can not", "unable": "not can", "able": "can"}
 
 def spell_out(tokens: list[str]) -> list[str]:
     """The words in lower case, with `don't`, `dont` and `don?t` each as `do not`."""
-    text = _CONTRACTION.sub(_uncontracted, " ".join(words(tokens)))
-    return " ".join(_SPELLED_OUT.get(word, word) for word in text.split()).split()
+    found = _CONTRACTION.sub(_uncontracted, " ".join(words(tokens))).split()
+    if _SPELLED_OUT.keys().isdisjoint(found):
+        return found
+    return " ".join(_SPELLED_OUT.get(word, word) for word in found).split()
 
 
 def _uncontracted(found: re.Match[str]) -> str:

@@ -1,6 +1,8 @@
 """Opening an ONNX graph with safe settings. No other module imports ONNX Runtime."""
 
 import os
+import sys
+from contextlib import redirect_stdout
 from types import ModuleType
 from typing import Any
 
@@ -30,12 +32,20 @@ def open_session(graph: bytes, gpu: int | None = None) -> Any:
     # Our graphs are written as they should run; the fusions would slow them.
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.log_severity_level = 3
-    providers = [CPU] if gpu is None else [(CUDA, {"device_id": gpu})]
-    session = ort.InferenceSession(graph, options, providers=providers)
-    if gpu is not None and CUDA not in session.get_providers():
-        raise SetupError(
-            "no_gpu",
-            f"ONNX Runtime could not start on GPU {gpu}: the driver, CUDA or cuDNN is missing.",
-        )
+    if gpu is None:
+        session = ort.InferenceSession(graph, options, providers=[CPU])
+    else:
+        session = _cuda_session(ort, graph, options, gpu)
     session.disable_fallback()
+    return session
+
+
+def _cuda_session(ort: ModuleType, graph: bytes, options: Any, gpu: int) -> Any:
+    # It prints its troubles where a command's results go.
+    with redirect_stdout(sys.stderr):
+        # Otherwise it overlooks the CUDA and cuDNN that pip installed.
+        ort.preload_dlls()
+        session = ort.InferenceSession(graph, options, providers=[(CUDA, {"device_id": gpu})])
+    if CUDA not in session.get_providers():
+        raise SetupError("no_gpu", "the driver, CUDA or cuDNN is missing")
     return session

@@ -5,18 +5,18 @@ import pytest
 import torch
 
 from redraft_classifier.encoded import Encoded
-from redraft_classifier.encoders import open_encoder
+from redraft_classifier.encoders import ENCODER_FILE
 from redraft_classifier.gpu import GpuEncoder, through_onnx, through_torch
 from redraft_classifier.graph import write_graph
 from redraft_classifier.packing import pack
-from redraft_classifier.stage import ENCODER_FILE, Classifier
+from redraft_classifier.stage import Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.errors import SetupError
 from redraft_core.handoff import Tagged
 from redraft_core.net import log_softmax
 from redraft_core.onnx_session import open_session
-from redraft_training.purposes.encoder import predict
+from tests.training.torch_encoder import predict
 
 
 @pytest.fixture(scope="module")
@@ -82,10 +82,3 @@ def test_a_broken_gpu_is_no_pairs_fault():
 
     with pytest.raises(SetupError, match="device lost"):
         GpuEncoder(broken)([[Tagged([1], [3])]])
-
-
-@pytest.mark.parametrize(("device", "cause"), [("cuda:99", "GPU|CPUs only"), ("tpu", "cpu, cuda")])
-def test_an_unusable_device_is_an_error_never_a_quiet_cpu_run(monkeypatch, device, cause):
-    monkeypatch.setenv("REDRAFT_DEVICE", device)
-    with pytest.raises(SetupError, match=cause):
-        open_encoder(Bundle().read(ENCODER_FILE))

@@ -176,9 +176,7 @@ def test_later_drafts_in_a_row_are_further_steps():
     ]
 
 
-@pytest.mark.parametrize(
-    "title", ["comments", "Feedback", "Teacher's comments", "Draft1 feedback"]
-)
+@pytest.mark.parametrize("title", ["comments", "Feedback", "Teacher's comments", "Draft1 feedback"])
 @pytest.mark.parametrize(
     "cell",
     [

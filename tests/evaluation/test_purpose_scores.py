@@ -3,6 +3,7 @@ import pytest
 from redraft_core.records import Span
 from redraft_evaluation.purposes.scoring import (
     Guess,
+    Place,
     Tally,
     alignment,
     compare,
@@ -21,8 +22,8 @@ GOLD = GoldPair(
         GoldRevision("delete", [Span(11, 20)], [], ["reasoning"]),
     ],
 )
-FIRST = [("old", 0, 10), ("new", 0, 10)]
-ADDED, DELETED = [("new", 11, 20)], [("old", 11, 20)]
+FIRST = [Place("old", 0, 10), Place("new", 0, 10)]
+ADDED, DELETED = [Place("new", 11, 20)], [Place("old", 11, 20)]
 
 
 def test_any_gold_purpose_is_right_and_coarse_schemes_forgive_more():

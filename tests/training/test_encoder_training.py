@@ -4,8 +4,9 @@ from transformers import AutoModel
 
 from redraft_core.network_input.tagging import Tagger
 from redraft_core.purposes import PURPOSES
-from redraft_training.purposes.encoder import Example, Schedule, fine_tune, predict
+from redraft_training.purposes.encoder import Example, Schedule, fine_tune
 from redraft_training.purposes.pretrained import load_pretrained
+from tests.training.torch_encoder import predict
 
 
 def test_our_network_starts_as_the_pretrained_bert(tiny_bert):
@@ -26,6 +27,8 @@ def test_fine_tuning_learns_from_the_tags_as_well_as_the_words(tiny_bert):
         Example(tagger.edit(["it is", "now"], ["true"], [""]), ["general"]),
         Example(tagger.sentence("half of them left"), ["evidence"]),
     ]
-    tuned = fine_tune(weights, examples * 20, Schedule(epochs=20, rate=3e-3, hidden=0), tagger.mask)
+    tuned = fine_tune(
+        weights, examples * 20, Schedule(epochs=20, rate=3e-3, masking=0), tagger.mask
+    )
     _, logits = predict(tuned, [example.tagged for example in examples])
     assert [PURPOSES[k] for k in logits.argmax(1)] == ["claim", "general", "evidence"]

@@ -31,26 +31,56 @@ def has_onnx_runtime() -> bool:
     return find_spec("onnxruntime") is not None
 
 
-def onnx_runtime_has_cuda() -> bool:
-    return has_onnx_runtime() and CUDA in runtime().get_available_providers()
+def on_gpu(
+    gpu: int,
+    through_onnx: Callable[[int], Callable[[Item], Output]],
+    through_torch: Callable[[str], Callable[[Item], Output]],
+    sample: Item,
+) -> Callable[[Item], Output]:
+    """A network on the first runtime that can run `sample` on the GPU.
+
+    Opening it proves too little: on a GPU that a runtime has no kernels for, only running fails.
+    """
+
+    def with_onnx_runtime() -> Callable[[Item], Output]:
+        _require_onnx_runtime_for_cuda()
+        return through_onnx(gpu)
+
+    def with_torch() -> Callable[[Item], Output]:
+        return through_torch(torch_device(gpu))
+
+    causes = []
+    for name, start in (("ONNX Runtime", with_onnx_runtime), ("torch", with_torch)):
+        try:
+            run = start()
+            run(sample)
+        # The runtimes' errors have no other class in common.
+        except Exception as error:
+            causes.append(f"{name}: {str(error).rstrip('.')}.")
+        else:
+            return run
+    raise SetupError(
+        "no_gpu", f"REDRAFT_DEVICE asks for GPU {gpu}, but nothing runs on it. {' '.join(causes)}"
+    )
+
+
+def _require_onnx_runtime_for_cuda() -> None:
+    if not (has_onnx_runtime() and CUDA in runtime().get_available_providers()):
+        raise SetupError("no_gpu", "onnxruntime-gpu is not installed")
 
 
 def torch_device(gpu: int) -> str:
-    """For where ONNX Runtime has no CUDA."""
     if not find_spec("torch"):
-        raise SetupError(
-            "no_gpu",
-            "REDRAFT_DEVICE asks for CUDA, but neither onnxruntime-gpu nor torch is installed.",
-        )
+        raise SetupError("no_gpu", "it is not installed")
     import torch
 
     if not torch.version.cuda:
-        cause = "the installed onnxruntime and torch are both built for CPUs only"
-    elif gpu >= (found := torch.cuda.device_count()):
-        cause = f"torch finds {found} GPUs; check the driver and CUDA_VISIBLE_DEVICES"
-    else:
-        return f"cuda:{gpu}"
-    raise SetupError("no_gpu", f"REDRAFT_DEVICE asks for CUDA device {gpu}, but {cause}.")
+        raise SetupError("no_gpu", "it is built for CPUs only")
+    if gpu >= (found := torch.cuda.device_count()):
+        raise SetupError(
+            "no_gpu", f"it finds {found} GPUs; check the driver and CUDA_VISIBLE_DEVICES"
+        )
+    return f"cuda:{gpu}"
 
 
 class GpuBatches(Generic[Item, Output]):

@@ -11,6 +11,8 @@ from redraft_classifier.packing import pack
 from redraft_core.handoff import Tagged
 from redraft_core.onnx_session import open_session
 
+ENCODER_FILE = "encoder.onnx"
+
 _CPU_TOKENS = 256
 
 

@@ -1,13 +1,15 @@
 """The encoder on CUDA in fp16, in large batches that mix essays."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
-from redraft_classifier.devices import GpuBatches, onnx_runtime_has_cuda, torch_device
+from redraft_classifier.devices import GpuBatches, on_gpu
 from redraft_classifier.encoded import Encoded
 from redraft_classifier.packing import PackedSequences, pack
 from redraft_classifier.weights import EncoderWeights, dequantise
 from redraft_core.extras import needs_extra
 from redraft_core.handoff import Tagged
+from redraft_core.network_input.tagging import WHOLE
 from redraft_core.onnx_session import open_session
 
 RunEncoder = Callable[[PackedSequences], Encoded]
@@ -24,10 +26,12 @@ class GpuEncoder:
 
 
 def open_gpu(graph: bytes, gpu: int) -> GpuEncoder:
-    device = None if onnx_runtime_has_cuda() else torch_device(gpu)
     with needs_extra("gpu"):
         weights = dequantise(graph)
-    return GpuEncoder(through_torch(weights, device) if device else through_onnx(weights, gpu))
+    sample = pack([Tagged([0, 0], [WHOLE, WHOLE])])
+    return GpuEncoder(
+        on_gpu(gpu, partial(through_onnx, weights), partial(through_torch, weights), sample)
+    )
 
 
 def through_onnx(weights: EncoderWeights, gpu: int | None) -> RunEncoder:

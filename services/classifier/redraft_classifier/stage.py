@@ -7,7 +7,7 @@ from redraft_classifier.argument.runners import RoleRunner
 from redraft_classifier.changes import Changes
 from redraft_classifier.desirability.judge import judge_reasoning, load_judge
 from redraft_classifier.encoded import Encoded, Encoder
-from redraft_classifier.encoders import open_encoder
+from redraft_classifier.encoders import ENCODER_FILE, open_encoder
 from redraft_classifier.join import Opinions, choose, opinions
 from redraft_classifier.results import Judgement, write_result
 from redraft_core.bundle import Model
@@ -19,7 +19,6 @@ from redraft_core.records import Result
 from redraft_core.role_files import has_roles, join_in_use
 from redraft_core.stage import StageName
 
-ENCODER_FILE = "encoder.onnx"
 CUES_FILE = "cues.net"
 
 

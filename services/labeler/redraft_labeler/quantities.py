@@ -24,6 +24,7 @@ _VALUES: dict[str, float] = {
 }
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12, "percent": 0.01}
+_NUMBER_WORDS = frozenset({*_VALUES, *_SCALES, *(scale + "s" for scale in _SCALES)})
 _UNITS = """second/sec minute/min hour/hr/hourly day/daily week/weekly month/monthly
 year/yr/yearly/annually/annual semester decade century/centurie dollar/buck cent euro
 pound/lb ounce/oz gram kilogram/kg ton/tonne inch/inche foot/feet/ft yard mile meter/metre
@@ -34,17 +35,18 @@ _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_80
 _MINUTES |= {"year": 525_600, "decade": 5_256_000}
 TIME_UNITS = frozenset(_MINUTES)
 _UNIT = {name: unit.partition("/")[0] for unit in _UNITS.split() for name in unit.split("/")}
+_UNIT = {name + "s": unit for name, unit in _UNIT.items()} | _UNIT
 _NUMERAL = re.compile(r"(\d{1,15}(?:\.\d+)?)'?([a-z]*)")
 # These are more often not quantities at all: "one should", "first, ...".
 VAGUE = frozenset({"one", "once", "first", "second", "third", "half"})
 
 
 def is_quantity(word: str) -> bool:
-    return word[0].isdigit() or word in _VALUES or word.removesuffix("s") in _SCALES
+    return word in _NUMBER_WORDS or word[0].isdigit()
 
 
 def unit(word: str) -> str | None:
-    return _UNIT.get(word) or _UNIT.get(word.removesuffix("s"))
+    return _UNIT.get(word)
 
 
 def quantities(words: list[str]) -> Counter[float | str]:

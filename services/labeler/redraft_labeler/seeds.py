@@ -25,9 +25,9 @@ class Sampler:
         self.steps = [step_of(label) for label in json.loads(notes["labels"])]
 
     def sample(self, lattice: Lattice, start: Cursors, end: Cursors, count: int) -> list[str]:
-        """`count` paths from `start` to `end`. The dice are seeded from the block's own text."""
+        """`count` paths from `start` to `end`. The draws are seeded from the block's own text."""
         text = lattice.old.spelled[start[0] : end[0]] + lattice.new.spelled[start[1] : end[1]]
-        dice = np.random.default_rng(zlib.crc32("\n".join(text).encode()))
+        rng = np.random.default_rng(zlib.crc32("\n".join(text).encode()))
         paths, places = [""] * count, [start] * count
         hidden = cell = np.zeros((1, count, UNITS), np.float32)
         seen: dict[Cursors, tuple[list[int], np.ndarray]] = {}
@@ -42,7 +42,7 @@ class Sampler:
             feed = {"attributes": attributes, "measures": measures, "hidden": hidden, "cell": cell}
             logits, hidden, cell = self.session.run(None, feed)
             # The Gumbel trick: the largest noisy logit is a sample of the softmax.
-            drawn = (logits + dice.gumbel(size=logits.shape)).argmax(1)
+            drawn = (logits + rng.gumbel(size=logits.shape)).argmax(1)
             for k, (i, j) in enumerate(places):
                 if i < end[0] and j < end[1]:
                     paths[k] += self.steps[drawn[k]]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from redraft_core.tokenized import split_sentence
-
 from redraft_core.bundle import Model
 from redraft_core.handoff import Aligned, Block, Labelled
 from redraft_core.net import Net
@@ -12,6 +10,7 @@ from redraft_core.network_input.preparation import Preparer
 from redraft_core.network_input.tagging import TOKENIZER_FILE, shared_tagger
 from redraft_core.role_files import has_roles, join_in_use
 from redraft_core.stage import StageName
+from redraft_core.tokenized import split_sentence
 from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
 from redraft_labeler.lexicon import Lexicon

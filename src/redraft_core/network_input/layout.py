@@ -1,6 +1,8 @@
 """A draft as the role network reads it: word pieces, and where each sentence stands."""
 
+import math
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -61,6 +63,12 @@ class DraftBatch(NamedTuple):
     features: NDArray[np.float32]
 
 
+def blank_draft() -> DraftInput:
+    """One sentence of one piece, to try a network with."""
+    zero = np.zeros(1, np.int64)
+    return DraftInput(zero, zero, zero + 1, np.zeros((1, FEATURES), np.float32))
+
+
 def batch_of(drafts: Sequence[DraftInput]) -> DraftBatch:
     ids, tags, lengths, features = map(np.concatenate, zip(*drafts, strict=True))
     starts, places = lengths.cumsum() - lengths, np.arange(lengths.max())
@@ -79,14 +87,11 @@ def batch_of(drafts: Sequence[DraftInput]) -> DraftBatch:
 class Layout:
     def __init__(self, tagger: Tagger) -> None:
         self.tagger = tagger
-        vocabulary = tagger.tokenizer.get_vocab()
-        content = [
-            number
-            for piece, number in vocabulary.items()
-            if piece.isalpha() and piece not in FUNCTION_WORDS
-        ]
-        self.is_content = np.zeros(len(vocabulary), bool)
-        self.is_content[content] = True
+        self._is_content = cache(self._is_content_word)
+
+    def _is_content_word(self, piece_id: int) -> bool:
+        piece = self.tagger.tokenizer.id_to_token(piece_id) or ""
+        return piece.isalpha() and piece not in FUNCTION_WORDS
 
     def pieces(self, sentence: str) -> list[int]:
         return self.tagger.pieces(sentence)[:LONGEST_SENTENCE] or [self.tagger.mask]
@@ -94,16 +99,25 @@ class Layout:
     def draft(self, sentences: Sequence[list[int]], paragraphs: Sequence[int]) -> DraftInput:
         """`sentences` holds each one's pieces, and `paragraphs` the number of its paragraph."""
         lengths = np.array([len(pieces) for pieces in sentences])
-        ids = np.fromiter(chain.from_iterable(sentences), np.int64, lengths.sum())
         numbers = _opens(np.asarray(paragraphs)).cumsum() - 1
-        parts = np.array_split(np.arange(len(lengths)), -(-len(lengths) // _MOST_COMPARED))
-        cuts = lengths.cumsum()[[part[-1] for part in parts[:-1]]]
-        compared = [
-            _recurrence(own, self.is_content[own], lengths[part], numbers[part])
-            for own, part in zip(np.split(ids, cuts), parts, strict=True)
-        ]
-        tags, overlaps = map(np.concatenate, zip(*compared, strict=True))
-        return DraftInput(ids, tags, lengths, np.hstack([_places(lengths, numbers), overlaps]))
+        ids, tags, overlaps = [], [], []
+        for part in _parts(len(sentences)):
+            pieces = list(chain.from_iterable(sentences[part]))
+            is_content = np.fromiter(map(self._is_content, pieces), bool, len(pieces))
+            ids.append(np.array(pieces, np.int64))
+            part_tags, part_overlaps = _recurrence(
+                ids[-1], is_content, lengths[part], numbers[part]
+            )
+            tags.append(part_tags)
+            overlaps.append(part_overlaps)
+        features = np.hstack([_places(lengths, numbers), np.concatenate(overlaps)])
+        return DraftInput(np.concatenate(ids), np.concatenate(tags), lengths, features)
+
+
+def _parts(sentences: int) -> list[slice]:
+    """As few as `_MOST_COMPARED` allows, of nearly equal size."""
+    runs = np.array_split(np.arange(sentences), math.ceil(sentences / _MOST_COMPARED))
+    return [slice(run[0], run[-1] + 1) for run in runs]
 
 
 def _columns(columns: list[np.ndarray]) -> NDArray[np.float32]:

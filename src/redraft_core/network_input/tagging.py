@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 
 from tokenizers import Tokenizer
 
@@ -33,7 +32,10 @@ class Tagger:
         return self._split(text[: _MOST_LETTERS * LONGEST].split()[:LONGEST])
 
     def _split(self, words: list[str]) -> list[int]:
-        return [*chain.from_iterable(map(self._word, words))]
+        ids: list[int] = []
+        for pieces in map(self._word, words):
+            ids += pieces
+        return ids
 
     def _context(self, text: str, after_edit: bool, before_edit: bool) -> list[int]:
         reach = _MOST_LETTERS * CONTEXT

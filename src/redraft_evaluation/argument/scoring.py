@@ -16,6 +16,7 @@ from redraft_training.corpora.role_pairs import (
     labelled_sentences,
     thinned,
 )
+from redraft_training.spans import overlap
 from redraft_training.statistics import calibration_error
 
 # What the corpus's labels can tell apart, for roles and for purposes alike.
@@ -48,15 +49,13 @@ def score(essay: RoleEssay, revisions: Sequence[Revision]) -> Scored:
     quoted = [(quote, revision) for revision in revisions for quote in revision.new] or [_NOTHING]
 
     def cover(sentence: RoleSentence) -> tuple[Quote, Revision]:
-        return max(
-            quoted, key=lambda q: min(q[0].end, sentence.end) - max(q[0].start, sentence.start)
-        )
+        return max(quoted, key=lambda q: overlap(q[0], sentence))
 
     covered = [(sentence, cover(sentence)[0]) for sentence in labelled_sentences(essay)]
     theses = [quote for quote, _ in quoted if quote.role == "thesis"]
     surest = max(theses, key=lambda quote: quote.role_confidence or 0, default=None)
     positions = [span for span in essay.spans if span.roles == ("thesis",)]
-    is_found = any(surest and span.overlap(surest.start, surest.end) > 3 for span in positions)
+    is_found = any(surest and overlap(span, surest) > 3 for span in positions)
     return Scored(
         essay,
         [(FAMILY[s.roles[0]], FAMILY.get(quote.role, "none")) for s, quote in covered],

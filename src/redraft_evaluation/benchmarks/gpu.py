@@ -4,6 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from time import perf_counter
 
@@ -14,15 +15,14 @@ from redraft_aligner.stage import Aligner
 from redraft_classifier.argument import runners
 from redraft_classifier.devices import has_onnx_runtime
 from redraft_classifier.encoded import Encoded, Encoder
-from redraft_classifier.encoders import open_encoder
+from redraft_classifier.encoders import ENCODER_FILE, open_encoder
 from redraft_classifier.gpu import GpuEncoder, through_torch
 from redraft_classifier.packing import PackedSequences, pack
-from redraft_classifier.stage import ENCODER_FILE, Classifier
+from redraft_classifier.stage import Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.handoff import Tagged
-from redraft_core.network_input.layout import Layout
-from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
+from redraft_core.network_input.layout import blank_draft
 from redraft_core.purposes import PURPOSES
 from redraft_core.records import Pair
 from redraft_core.role_files import GRAPH_FILE, has_roles
@@ -66,7 +66,9 @@ def _labelled(pairs: Sequence[Pair]) -> list:
 
 def _rate(stage: Classifier, items: list) -> float:
     """Pairs a second through the whole stage, in calls of a GPU worker's size."""
-    batch = (items * GpuEncoder.batch_size)[: GpuEncoder.batch_size]
+    # No pair follows its student's step before, with which it would share a draft's work.
+    apart = items[::2] + items[1::2]
+    batch = list(islice(cycle(apart), GpuEncoder.batch_size))
     stage(batch)
     # As a worker does once it has loaded.
     gc.freeze()
@@ -79,19 +81,18 @@ def _rate(stage: Classifier, items: list) -> float:
 def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
     """The most that this CPU could feed any GPU: the stage with networks that take no time."""
     width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
-    dice = np.random.default_rng(0)
-    outputs = dice.random((4096, width), np.float32), dice.random((4096, len(PURPOSES)), np.float32)
+    rng = np.random.default_rng(0)
+    outputs = rng.random((4096, width), np.float32), rng.random((4096, len(PURPOSES)), np.float32)
     instant = GpuEncoder(lambda batch: Encoded(*(rows[: len(batch.members)] for rows in outputs)))
 
     def instant_roles(graph: bytes) -> runners.RoleRunner:
-        (sample,) = runners.open_runner(graph, "cpu")([Layout(tagger).draft([[0]], [0])])
+        (sample,) = runners.open_runner(graph, "cpu")([blank_draft()])
         return runners.in_batches(
             lambda batch: [
                 np.broadcast_to(row, (*batch.features.shape[:2], row.size)) for row in sample
             ]
         )
 
-    tagger = Tagger(Bundle().read(TOKENIZER_FILE))
     return {"host_limit_pairs_per_second": _rate(_stage(instant, instant_roles), _labelled(pairs))}
 
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from redraft_classifier.desirability.verdict import verdict
 from redraft_core.records import Verdict
 from redraft_evaluation.desirability.scores import (
-    OutOfFold,
     correlation_with_gain,
     fold_mean_f1,
     pooled_f1,
     predictions,
 )
 from redraft_training.corpora.judged import JudgedCorpus
+from redraft_training.folds import OutOfFold
 from redraft_training.markdown import markdown
 from redraft_training.statistics import Estimate, bootstrap, difference, weighted_mean
 

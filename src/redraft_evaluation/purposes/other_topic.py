@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from redraft.pipeline import Pipeline
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.purposes import FIVE
 from redraft_core.records import Pair, Result, Revision
 from redraft_training.markdown import markdown
+from redraft_training.spans import overlap
 
 
-def other_topic_table(pipeline: Pipeline, labelled: Mapping[str, Sequence[Subject]]) -> str:
+def other_topic_table(
+    pipeline: Pipeline, labelled: Mapping[str, Sequence[RevisionInDrafts]]
+) -> str:
     """`labelled` holds revisions by their purpose."""
     rows = []
     for purpose, subjects in labelled.items():
@@ -23,11 +26,11 @@ def other_topic_table(pipeline: Pipeline, labelled: Mapping[str, Sequence[Subjec
     return markdown(["Purpose", "Revisions", "Recall"], rows)
 
 
-def _finds(revision: Revision, subject: Subject, purpose: str) -> bool:
+def _finds(revision: Revision, subject: RevisionInDrafts, purpose: str) -> bool:
     """It has the purpose, and each is mostly the other's text."""
     target, quotes = (
         (subject.new[0], revision.new) if subject.new else (subject.old[0], revision.old)
     )
-    shared = sum(max(0, min(q.end, target.end) - max(q.start, target.start)) for q in quotes)
+    shared = sum(overlap(quote, target) for quote in quotes)
     longer = max(target.end - target.start, sum(q.end - q.start for q in quotes))
     return 2 * shared > longer and bool(revision.purpose and FIVE[revision.purpose] == purpose)

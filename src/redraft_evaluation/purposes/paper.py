@@ -17,6 +17,7 @@ from redraft_evaluation.purposes.scoring import (
     NOCHANGE,
     Compared,
     Guess,
+    Place,
     Tally,
     alignment,
     compare,
@@ -102,7 +103,7 @@ def _guesses(aligned: Aligned, block: Block, labels: list[str], size: int) -> It
     stands_for = {name: purpose for purpose, name in SCHEMES[size].items()}
     for i, j, name in sequence.to_revisions(labels, (block.old, block.new)):
         sides = ("old", aligned.old, i), ("new", aligned.new, j)
-        places = [(side, s[k].start, s[k].end) for side, s, k in sides if k is not None]
+        places = [Place(side, s[k].start, s[k].end) for side, s, k in sides if k is not None]
         yield Guess(places, stands_for.get(name, NOCHANGE))
 
 

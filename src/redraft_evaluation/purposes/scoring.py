@@ -16,6 +16,7 @@ from redraft_core.net import Floats
 from redraft_core.purposes import FIVE, SCHEMES
 from redraft_core.records import Revision
 from redraft_training.corpora.gold import GoldPair, GoldRevision
+from redraft_training.spans import overlap
 from redraft_training.statistics import calibration_error
 
 NOCHANGE = "nochange"
@@ -23,7 +24,11 @@ NOCHANGE = "nochange"
 MISSING = "none"
 _ANY = "any"
 
-Place = tuple[str, int, int]
+
+class Place(NamedTuple):
+    side: str
+    start: int
+    end: int
 
 
 class Guess(NamedTuple):
@@ -54,7 +59,7 @@ class Compared(NamedTuple):
 
 
 def places(revision: Revision | GoldRevision) -> list[Place]:
-    return [(side, s.start, s.end) for side in ("old", "new") for s in getattr(revision, side)]
+    return [Place(side, s.start, s.end) for side in ("old", "new") for s in getattr(revision, side)]
 
 
 def guesses(revisions: Sequence[Revision]) -> Iterator[Guess]:
@@ -66,12 +71,11 @@ def guesses(revisions: Sequence[Revision]) -> Iterator[Guess]:
         old, new = ("".join(q.text for q in side).split() for side in (revision.old, revision.new))
         purpose = _ANY if SequenceMatcher(None, old, new).ratio() >= 0.8 else purpose
         for side in ("old", "new"):
-            yield Guess([place for place in places(revision) if place[0] == side], purpose)
+            yield Guess([place for place in places(revision) if place.side == side], purpose)
 
 
 def _overlap(place: Place, others: Sequence[Place]) -> int:
-    side, start, end = place
-    return sum(max(0, min(end, b) - max(start, a)) for at, a, b in others if at == side)
+    return sum(overlap(place, other) for other in others if other.side == place.side)
 
 
 def _is_disputed(revision: GoldRevision) -> bool:
@@ -113,7 +117,7 @@ def compare(pair: GoldPair, guessed: Sequence[Guess]) -> Compared:
     ]
 
     def partners(place: Place, unit: set[Place] | frozenset[Place]) -> set[Place]:
-        return {other for other in unit if other[0] != place[0]}
+        return {other for other in unit if other.side != place.side}
 
     aligned = [
         place in owner and partners(place, covered[owner[place]]) == partners(place, unit)

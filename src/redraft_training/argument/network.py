@@ -1,8 +1,6 @@
 """Training the role network, and writing it as ONNX."""
 
-import io
 import random
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +14,7 @@ from redraft_classifier.argument.network import THESIS, Int8Words, RoleNetwork
 from redraft_core.network_input.layout import DraftBatch, DraftInput, Layout, batch_of
 from redraft_core.network_input.tagging import Tagger
 from redraft_core.roles import ROLES, SUPPORT
-from redraft_training.purposes.encoder import training_device
+from redraft_training.torch_tools import export_graph, training_device
 
 _EVIDENCE, _REASONING = map(ROLES.index, SUPPORT)
 # A column of the targets after the roles', for support that may be either.
@@ -24,8 +22,8 @@ ANY_SUPPORT = len(ROLES)
 _SENTENCES_A_BATCH = 264
 # Pieces common in most topics get a vector of their own. The rest are only projected.
 _OWN_VECTORS = 800
-# The chance that a piece is hidden: any piece, and one that belongs to a topic.
-_HIDDEN, _HIDDEN_IF_TOPICAL = 0.05, 0.7
+# The chance that a piece is masked: any piece, and one that belongs to a topic.
+_MASKING, _MASKING_IF_TOPICAL = 0.05, 0.7
 
 
 class LabelledEssay(NamedTuple):
@@ -72,11 +70,11 @@ def train_roles(
 ) -> bytes:
     """`words` is a pretrained vector for each of the tokenizer's pieces."""
     torch.manual_seed(schedule.seed)
-    chance, dice = random.Random(schedule.seed), np.random.default_rng(schedule.seed)
+    chance, rng = random.Random(schedule.seed), np.random.default_rng(schedule.seed)
     layout, device = Layout(Tagger(tokenizer)), training_device()
     rates = _rates_by_topic(essays, len(words))
     common = np.argsort(-np.quantile(rates, 0.25, 0), kind="stable")[:_OWN_VECTORS]
-    hidden = np.where(rates.max(0) > 8 * np.median(rates, 0) + 1e-4, _HIDDEN_IF_TOPICAL, _HIDDEN)
+    masking = np.where(rates.max(0) > 8 * np.median(rates, 0) + 1e-4, _MASKING_IF_TOPICAL, _MASKING)
     tuned = _TunedWords(words, common, schedule.width)
     network = RoleNetwork(tuned, schedule.width, schedule.dropout).to(device).train()
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
@@ -87,9 +85,9 @@ def train_roles(
         chance.shuffle(batches)
         for step, (batch, targets) in enumerate(batches):
             progress = (epoch + (step + 1) / (len(batches) + 1)) / schedule.epochs
-            warmth = min(progress / 0.05, (1 - progress) / 0.95)
-            optimizer.param_groups[0]["lr"] = schedule.rate * warmth
-            batch.ids[dice.random(len(batch.ids)) < hidden[batch.ids]] = layout.tagger.mask
+            rate_share = min(progress / 0.05, (1 - progress) / 0.95)
+            optimizer.param_groups[0]["lr"] = schedule.rate * rate_share
+            batch.ids[rng.random(len(batch.ids)) < masking[batch.ids]] = layout.tagger.mask
             outputs = network(*(torch.from_numpy(array).to(device) for array in batch))
             _loss(outputs, torch.from_numpy(targets).to(device)).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -141,12 +139,12 @@ def _batches(
 
 def _loss(outputs: tuple[Tensor, ...], targets: Tensor) -> Tensor:
     logits, _, first_try, alone = outputs
-    loss = _surprise(logits, targets) + 0.3 * _surprise(first_try, targets)
-    loss += 0.2 * _surprise(alone, targets) + 2 * _thesis_missed(logits, targets)
+    loss = _cross_entropy(logits, targets) + 0.3 * _cross_entropy(first_try, targets)
+    loss += 0.2 * _cross_entropy(alone, targets) + 2 * _thesis_missed(logits, targets)
     return loss / _SENTENCES_A_BATCH
 
 
-def _surprise(logits: Tensor, targets: Tensor) -> Tensor:
+def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
     found = logits.log_softmax(2)
     support = found[:, :, [_EVIDENCE, _REASONING]].logsumexp(2, keepdim=True)
     return -(torch.cat([found, support], 2) * targets).sum()
@@ -166,18 +164,6 @@ def _write_graph(network: RoleNetwork, vocabulary: int, sample: DraftBatch) -> b
     by_sentence = {0: "drafts", 1: "sentences"}
     axes = {name: {0: "pieces"} for name in ("ids", "tags", "before", "after")}
     axes |= {name: {0: "rows", 1: "longest"} for name in ("members", "real")}
-    graph = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network,
-            tuple(map(torch.from_numpy, sample)),
-            graph,  # type: ignore[arg-type]
-            input_names=list(DraftBatch._fields),
-            output_names=["logits", "pooled"],
-            dynamic_axes=axes | dict.fromkeys(["features", "logits", "pooled"], by_sentence),
-            # Folding would lose the weights' names, by which torch reads them back.
-            do_constant_folding=False,
-            opset_version=17,
-            dynamo=False,
-        )
-    return graph.getvalue()
+    axes |= dict.fromkeys(["features", "logits", "pooled"], by_sentence)
+    inputs = {name: torch.from_numpy(array) for name, array in sample._asdict().items()}
+    return export_graph(network, inputs, ["logits", "pooled"], axes)

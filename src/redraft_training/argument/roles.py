@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from redraft_aligner.sentences import split_draft
-from redraft_classifier.stage import ENCODER_FILE
+from redraft_classifier.encoders import ENCODER_FILE
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model
 from redraft_core.network_input.layout import Layout

@@ -8,9 +8,9 @@ import numpy as np
 
 from redraft_aligner.stage import SCORER_FILE
 from redraft_classifier.changes import Changes
-from redraft_classifier.encoders import CpuEncoder
+from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
 from redraft_classifier.join import opinions
-from redraft_classifier.stage import CUES_FILE, ENCODER_FILE
+from redraft_classifier.stage import CUES_FILE
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from redraft_core.bundle import Bundle, Source, write_bundle
+from redraft_core.bundle import Bundle, Source, digest, write_bundle
 from redraft_core.description import DESCRIPTION_FILE, describe
 
 
@@ -31,6 +31,9 @@ class Contents:
 
     def read(self, name: str) -> bytes:
         return self.files[name]
+
+    def digest_of(self, name: str) -> str:
+        return digest(self.files[name])
 
     def add(self, files: Mapping[str, bytes], sources: Iterable[Source | None]) -> None:
         self.files |= files

@@ -65,7 +65,7 @@ def export(precision: Any, output: Path) -> None:
         raise click.UsageError(f"{output} exists. Name a new file.")
     with needs_extra("train"):
         from redraft_classifier.graph import write_graph
-    from redraft_classifier.stage import ENCODER_FILE
+    from redraft_classifier.encoders import ENCODER_FILE
     from redraft_classifier.weights import dequantise
 
     output.parent.mkdir(parents=True, exist_ok=True)

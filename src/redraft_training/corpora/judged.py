@@ -4,11 +4,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.bundle import Source
 
 
-class JudgedRevision(Subject):
+class JudgedRevision(RevisionInDrafts):
     writer: str
     desirable: bool
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from redraft_core.handoff import Sentence
+from redraft_core.records import Span
 from redraft_core.roles import Role
 from redraft_training.corpora.gold import DATA
+from redraft_training.spans import overlap
 
 _LETTERS: dict[str, Role] = {
     "T": "thesis",
@@ -28,9 +30,6 @@ class RoleSpan(Struct, gc=False):
     roles: tuple[Role, ...]
     effectiveness: str = ""
 
-    def overlap(self, start: int, end: int) -> int:
-        return max(0, min(end, self.end) - max(start, self.start))
-
 
 class RoleEssay(Struct):
     id: str
@@ -44,15 +43,16 @@ class RoleEssay(Struct):
 
         A sentence that holds the position is the thesis, even where reasons follow in it.
         """
+        sentence = Span(start, end)
         for span in self.spans:
-            if span.roles == ("thesis",) and 2 * span.overlap(start, end) > span.end - span.start:
+            if span.roles == ("thesis",) and 2 * overlap(span, sentence) > span.end - span.start:
                 return span.roles
-        return next((s.roles for s in self.spans if 2 * s.overlap(start, end) > end - start), ())
+        return next((s.roles for s in self.spans if 2 * overlap(s, sentence) > end - start), ())
 
     def shares(self, sentence: Sentence) -> Iterator[tuple[tuple[Role, ...], float]]:
         """Each label of a part of the sentence, and how much of the sentence that part is."""
         for span in self.spans:
-            if shared := span.overlap(sentence.start, sentence.end):
+            if shared := overlap(span, sentence):
                 yield span.roles, shared / (sentence.end - sentence.start)
 
 

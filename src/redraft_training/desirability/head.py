@@ -8,11 +8,10 @@ import numpy as np
 
 from redraft_classifier.desirability import judge
 from redraft_classifier.desirability.head import HEAD_FILE, HeadFile, views
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import TablePlace, WordTable
-from redraft_classifier.encoders import CpuEncoder
-from redraft_classifier.stage import ENCODER_FILE
+from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
 from redraft_core.bundle import Model, digest
 from redraft_core.net import Floats
 from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
@@ -34,10 +33,10 @@ class ViewReader:
         self.place = TablePlace.find(self.graph)
         self.table = WordTable(self.graph, self.place)
 
-    def pooled(self, subjects: Sequence[Subject]) -> Floats:
+    def pooled(self, subjects: Sequence[RevisionInDrafts]) -> Floats:
         return self.encoder([self.tagger.sentence(each.sentence)] for each in subjects).pooled
 
-    def views(self, subjects: Sequence[Subject]) -> list[Floats]:
+    def views(self, subjects: Sequence[RevisionInDrafts]) -> list[Floats]:
         rows = [
             views(subject, pooled, self.tagger, self.table)
             for subject, pooled in zip(subjects, self.pooled(subjects), strict=True)
@@ -55,10 +54,10 @@ class ViewReader:
 
 
 @cache
-def reasoning_elsewhere() -> list[Subject]:
+def reasoning_elsewhere() -> list[RevisionInDrafts]:
     """Two reasoning sentences on each of many topics, as if just added."""
     return [
-        Subject(pair.old, pair.new, [], revision.new)
+        RevisionInDrafts(pair.old, pair.new, [], revision.new)
         for pair in many_topics()
         for revision in [r for r in pair.revisions if r.role == "reasoning" and r.new][:2]
     ]
@@ -71,7 +70,7 @@ def topic_test(corpus: JudgedCorpus) -> TopicTest:
 def add_head(contents: Contents, corpora: Sequence[JudgedCorpus]) -> None:
     """Replaces any desirability model by a head for the first corpus; the others help it."""
     reader = ViewReader(contents)
-    linear, _ = fit_linear(reader.examples(corpora))
+    linear = fit_linear(reader.examples(corpora))
     edits = sum(revision.is_edit for revision in corpora[0].revisions)
     topic = topic_test(corpora[0])
     stored = HeadFile(digest(reader.graph), reader.place, linear, edits >= MIN_EDITS, topic)

@@ -32,13 +32,7 @@ class HeadExamples(NamedTuple):
         return HeadExamples(views, *facts, self.elsewhere)
 
 
-class Fit(NamedTuple):
-    linear: Linear
-    # Mean squared, on the inner folds.
-    error: float
-
-
-def fit_linear(examples: HeadExamples, seed: int = 0) -> Fit:
+def fit_linear(examples: HeadExamples, seed: int = 0) -> Linear:
     centres, scales = zip(*map(_centre_and_scale, examples.views), strict=True)
     centre, scale = np.hstack(centres), np.hstack(scales) * np.sqrt(len(scales))
     rows, elsewhere = (
@@ -62,7 +56,7 @@ def fit_linear(examples: HeadExamples, seed: int = 0) -> Fit:
     odds, foreign = linear.parts(examples.elsewhere)
     average = slope * scores.mean() + intercept
     linear.shift = float(foreign @ (average - odds) / (foreign @ foreign + 1))
-    return Fit(linear, float(np.square(scores - examples.labels[own]).mean()))
+    return linear
 
 
 def _centre_and_scale(view: Floats) -> tuple[Floats, Floats]:
@@ -90,7 +84,7 @@ def _ridge(rows: Floats, examples: HeadExamples, seed: int) -> tuple[Floats, flo
 
     labels = examples.labels[own]
     folds = stratified_folds(labels, examples.writers[own].tolist(), "writer", INNER_FOLDS, seed)
-    scores = 1.0 * labels
+    scores = labels.astype(float)
     for fold in np.unique(folds):
         # Exactly the scores of a fit without this fold, from the one inverse.
         held_out = np.flatnonzero(own)[folds == fold]
@@ -103,5 +97,5 @@ def _foreignness(own: Floats, elsewhere: Floats) -> tuple[Floats, float]:
     direction = elsewhere.mean(0) - own.mean(0)
     edge, middle = np.quantile(own @ direction, 0.95), elsewhere.mean(0) @ direction
     if middle <= edge:
-        return 0 * direction, 0.0
+        return np.zeros_like(direction), 0.0
     return direction / (middle - edge), float(-edge / (middle - edge))

@@ -5,14 +5,15 @@ import random
 from collections.abc import Sequence
 
 import numpy as np
+import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from redraft_labeler.features import MEASURES
 from redraft_labeler.seeds import UNITS, attribute_rows
 from redraft_training.labeler.crf import Walk, common_attributes
+from redraft_training.torch_tools import export_graph
 
 _EMBEDDING = 48
 _PADDING_LABEL = -100
@@ -47,9 +48,9 @@ def fit_lstm(walks: Sequence[Walk], seed: int, epochs: int = 4) -> SeedLstm:
     labels = sorted({label for walk in walks for label in walk.labels})
     model = SeedLstm(common_attributes(walks, 20), labels)
     examples = [(model.inputs(w), torch.tensor([*map(labels.index, w.labels)])) for w in walks]
-    optimizer, dice = torch.optim.Adam(model.parameters(), 0.005), random.Random(seed)
+    optimizer, rng = torch.optim.Adam(model.parameters(), 0.005), random.Random(seed)
     for _ in range(epochs):
-        dice.shuffle(examples)
+        rng.shuffle(examples)
         for start in range(0, len(examples), 32):
             inputs, targets = zip(*examples[start : start + 32], strict=True)
             wanted = pad_sequence(list(targets), padding_value=_PADDING_LABEL)
@@ -59,50 +60,36 @@ def fit_lstm(walks: Sequence[Walk], seed: int, epochs: int = 4) -> SeedLstm:
     return model
 
 
+class _OneStep(nn.Module):
+    """The LSTM as the sampler calls it: a step of each seed, whose attributes are padded."""
+
+    def __init__(self, model: SeedLstm) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(
+        self, attributes: Tensor, measures: Tensor, hidden: Tensor, cell: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        bags = self.model.embed.weight[attributes].sum(1)
+        step = torch.cat([bags, measures], 1)[None]
+        _, (hidden, cell) = self.model.lstm(step, (hidden, cell))
+        return self.model.output(hidden[0]), hidden, cell
+
+
 def export_lstm(model: SeedLstm) -> bytes:
-    state = {name: value.numpy() for name, value in model.state_dict().items()}
-
-    def gates(name: str) -> np.ndarray:
-        """From torch's order of gates to ONNX's."""
-        enter, forget, cell, leave = np.split(state[f"lstm.{name}_l0"], 4)
-        return np.concatenate([enter, leave, forget, cell])[None]
-
-    constants = {
-        "table": state["embed.weight"],
-        "input_weights": gates("weight_ih"),
-        "hidden_weights": gates("weight_hh"),
-        "biases": np.hstack([gates("bias_ih"), gates("bias_hh")]),
-        "output_weights": state["output.weight"],
-        "output_bias": state["output.bias"],
-        "first": np.array([0], np.int64),
-        "second": np.array([1], np.int64),
+    sample = {
+        "attributes": torch.zeros(1, 1, dtype=torch.long),
+        "measures": torch.zeros(1, len(MEASURES)),
+        "hidden": torch.zeros(1, 1, UNITS),
+        "cell": torch.zeros(1, 1, UNITS),
     }
-    node, declare = helper.make_node, helper.make_tensor_value_info
-    recurrent = ["step", "input_weights", "hidden_weights", "biases", "", "hidden", "cell"]
-    nodes = [
-        node("Gather", ["table", "attributes"], ["rows"]),
-        node("ReduceSum", ["rows", "second"], ["bag"], keepdims=0),
-        node("Concat", ["bag", "measures"], ["features"], axis=1),
-        node("Unsqueeze", ["features", "first"], ["step"]),
-        node("LSTM", recurrent, ["", "next_hidden", "next_cell"], hidden_size=UNITS),
-        node("Squeeze", ["next_hidden", "first"], ["summary"]),
-        node("Gemm", ["summary", "output_weights", "output_bias"], ["logits"], transB=1),
-    ]
-    floats, memory = TensorProto.FLOAT, (1, "seeds", UNITS)
-    inputs = [
-        declare("attributes", TensorProto.INT64, ["seeds", "most"]),
-        declare("measures", floats, ["seeds", len(MEASURES)]),
-        *(declare(name, floats, memory) for name in ("hidden", "cell")),
-    ]
-    outputs = [
-        declare("logits", floats, ["seeds", len(model.labels)]),
-        *(declare(name, floats, memory) for name in ("next_hidden", "next_cell")),
-    ]
-    tensors = [numpy_helper.from_array(array, name) for name, array in constants.items()]
-    graph = helper.make_graph(nodes, "seeds", inputs, outputs, tensors)
-    exported = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+    axes = {"attributes": {0: "seeds", 1: "most"}}
+    axes |= {name: {0: "seeds"} for name in ("measures", "logits")}
+    axes |= {name: {1: "seeds"} for name in ("hidden", "cell", "next_hidden", "next_cell")}
+    graph = export_graph(_OneStep(model), sample, ["logits", "next_hidden", "next_cell"], axes)
+    exported = onnx.load_from_string(graph)
     notes = {"attributes": json.dumps(model.attributes), "labels": json.dumps(model.labels)}
-    helper.set_model_props(exported, notes)
+    onnx.helper.set_model_props(exported, notes)
     return exported.SerializeToString()
 
 

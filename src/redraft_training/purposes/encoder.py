@@ -15,8 +15,8 @@ from redraft_classifier.network import EncoderNetwork
 from redraft_classifier.packing import pack
 from redraft_classifier.weights import EncoderWeights
 from redraft_core.handoff import Tagged
-from redraft_core.net import Floats
 from redraft_core.purposes import PURPOSES, Purpose
+from redraft_training.torch_tools import training_device
 
 # Of an example's weight, what goes to a second labeller's purpose where it has one.
 _SECOND_SHARE = 0.4
@@ -36,8 +36,8 @@ class Schedule(NamedTuple):
     epochs: int = 3
     rate: float = 1.5e-4
     batch: int = 32
-    # The share of word pieces hidden at each step, so that no topic word can be leant on.
-    hidden: float = 0.1
+    # The share of word pieces masked at each step, so that no topic word can be leant on.
+    masking: float = 0.1
     seed: int = 0
 
 
@@ -48,15 +48,11 @@ def train_encoder(
     return write_graph(fine_tune(start, examples, schedule, mask_id), "int8")
 
 
-def training_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def fine_tune(
     start: EncoderWeights, examples: Sequence[Example], schedule: Schedule, mask_id: int
 ) -> EncoderWeights:
     torch.manual_seed(schedule.seed)
-    dice, device = np.random.default_rng(schedule.seed), training_device()
+    rng, device = np.random.default_rng(schedule.seed), training_device()
     network = EncoderNetwork.of(start).to(device).train()
     # Words that training never meets must stay comparable with those that it does.
     network.words.requires_grad_(False)
@@ -73,9 +69,8 @@ def fine_tune(
         for group, boost in zip(optimizer.param_groups, (1, 8), strict=True):
             group["lr"] = boost * schedule.rate * min(progress / 0.1, (1 - progress) / 0.9)
         packed = pack([example.tagged for example in batch])
-        packed.ids[(dice.random(len(packed.ids)) < schedule.hidden) & (packed.positions > 0)] = (
-            mask_id
-        )
+        is_masked = rng.random(len(packed.ids)) < schedule.masking
+        packed.ids[is_masked & (packed.positions > 0)] = mask_id
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
             pooled, _ = network(packed)
         logits = network.purposes(functional.dropout(pooled.float(), 0.1))
@@ -91,13 +86,13 @@ def _loss(logits: Tensor, biases: Tensor, batch: Sequence[Example]) -> Tensor:
     """The first corpus has no bias, so the network itself learns to label as that one does."""
     tensor = partial(torch.tensor, device=logits.device)
 
-    def surprise(bias: Tensor, right: Sequence[Sequence[Purpose]]) -> Tensor:
+    def cross_entropy(bias: Tensor, right: Sequence[Sequence[Purpose]]) -> Tensor:
         wrong = tensor([[purpose not in purposes for purpose in PURPOSES] for purposes in right])
         return -(logits + bias).log_softmax(1).masked_fill(wrong, -torch.inf).logsumexp(1)
 
     sources = tensor([example.source for example in batch])
-    first = surprise(biases[sources] * (sources > 0)[:, None], [e.purposes for e in batch])
-    second = surprise(
+    first = cross_entropy(biases[sources] * (sources > 0)[:, None], [e.purposes for e in batch])
+    second = cross_entropy(
         biases[-1], [[e.second_purpose] if e.second_purpose else PURPOSES for e in batch]
     )
     shares = _SECOND_SHARE * tensor([example.second_purpose is not None for example in batch])
@@ -134,19 +129,10 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 def _batches(examples: Sequence[Example], schedule: Schedule) -> list[list[Example]]:
     """Shuffled, but of like length within a batch."""
-    dice, batches = random.Random(schedule.seed), []
+    rng, batches = random.Random(schedule.seed), []
     for _ in range(schedule.epochs):
-        ordered = sorted(examples, key=lambda e: len(e.tagged.ids) * dice.uniform(0.6, 1.4))
+        ordered = sorted(examples, key=lambda e: len(e.tagged.ids) * rng.uniform(0.6, 1.4))
         epoch = [ordered[k : k + schedule.batch] for k in range(0, len(ordered), schedule.batch)]
-        dice.shuffle(epoch)
+        rng.shuffle(epoch)
         batches += epoch
     return batches
-
-
-@torch.inference_mode()
-def predict(weights: EncoderWeights, sequences: Sequence[Tagged]) -> tuple[Floats, Floats]:
-    """Pooled vectors and logits, in fp32."""
-    network = EncoderNetwork.of(weights).to(training_device())
-    outputs = [network(pack(sequences[k : k + 32])) for k in range(0, len(sequences), 32)]
-    pooled, logits = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
-    return pooled, logits

@@ -12,7 +12,8 @@ from redraft_classifier.join import Opinions, log_odds, pick, probabilities
 from redraft_core.description import Join
 from redraft_core.net import Floats, Net
 from redraft_core.purposes import FIVE, PURPOSES, Purpose
-from redraft_training.fitting import fit_logistic, fit_perceptrons
+from redraft_training.calibration import calibrate
+from redraft_training.fitting import fit_perceptrons
 
 _COARSE = np.array([FIVE[purpose] for purpose in PURPOSES])
 _PRIOR_WEIGHTS = {"encoder": 0.4, "cues": 0.4, "crf": 0.1, "roles": 0.4}
@@ -73,5 +74,4 @@ def _fit_class_biases(found: Floats, right: NDArray[np.bool_]) -> list[float]:
 
 
 def _calibrate(odds: Floats, hits: NDArray[np.bool_]) -> list[float]:
-    ((slope, intercept),) = fit_logistic(odds[:, None], hits).layers
-    return [round(slope.item(), 4), round(intercept.item(), 4)]
+    return [round(number, 4) for number in calibrate(odds, hits)]

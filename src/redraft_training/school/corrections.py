@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.bundle import Model, Source
 from redraft_core.handoff import Labelled, changed_units
 from redraft_core.records import Pair
@@ -25,7 +25,7 @@ class CorrectedPair(NamedTuple):
 
     student: str
     item: Labelled
-    subjects: list[Subject]
+    subjects: list[RevisionInDrafts]
     corrections: list[Correction | None]
 
 
@@ -50,7 +50,7 @@ class Matcher:
         for pair in corpus:
             drafts = pair.old, pair.new
             for revision in pair.revisions:
-                texts = Subject(*drafts, revision.old, revision.new).texts
+                texts = RevisionInDrafts(*drafts, revision.old, revision.new).texts
                 rows += [
                     Correction(pair.id, pair.writer, drafts, texts, purpose, None, True)
                     for purpose in revision.purposes[:1]
@@ -69,7 +69,9 @@ class Matcher:
             item: object = self.label([Pair("", *drafts)])[0]
             if not isinstance(item, Labelled):
                 continue
-            subjects = [Subject(*drafts, unit.old, unit.new) for unit in changed_units(item)]
+            subjects = [
+                RevisionInDrafts(*drafts, unit.old, unit.new) for unit in changed_units(item)
+            ]
             found = [same.pop(0) if (same := rows[_key(s.texts)]) else None for s in subjects]
             if first := next(filter(None, found), None):
                 pairs.append(CorrectedPair(first.student, item, subjects, found))

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from redraft_classifier.changes import Changes
-from redraft_classifier.encoders import CpuEncoder
-from redraft_classifier.stage import ENCODER_FILE, Classifier
+from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
+from redraft_classifier.stage import Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model
 from redraft_core.description import JOIN_FILE, Join

@@ -10,15 +10,13 @@ from redraft.cli import main
 from redraft.pipeline import Pipeline
 from redraft_classifier.desirability import bilstm, judge
 from redraft_classifier.desirability.head import HEAD_FILE, HeadFile
-from redraft_classifier.desirability.subject import Subject
 from redraft_classifier.desirability.verdict import verdict
 from redraft_classifier.stage import Classifier
 from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Bundle
 from redraft_core.net import sigmoid
 from redraft_core.records import Pair, Span
-from redraft_evaluation.desirability.context import read_context
-from redraft_evaluation.desirability.head import CHOSEN, nested_runs
+from redraft_evaluation.desirability.head import cross_validate
 from redraft_training.bundles.contents import Contents
 from redraft_training.calibration import calibrate
 from redraft_training.desirability.head import ViewReader, add_head
@@ -68,7 +66,7 @@ def simulated(size, signal, seed=0):
 
 
 def predict(taught, views):
-    return sigmoid(fit_linear(taught).linear.log_odds(views))
+    return sigmoid(fit_linear(taught).log_odds(views))
 
 
 @pytest.mark.parametrize(
@@ -92,13 +90,12 @@ def test_scores_that_run_against_the_labels_give_the_base_rate():
     assert calibrate(-1.0 * labels, labels) == pytest.approx((0, np.log(3)))
 
 
-def test_noise_is_at_chance_in_nested_folds_and_signal_is_chosen():
+def test_noise_is_at_chance_out_of_fold_and_signal_is_found():
     signal = simulated(200, 1.0)
     random = [np.random.default_rng(5).normal(size=(200, 400))]
     noise = signal._replace(views=random, elsewhere=random)
-    runs = nested_runs({"noise": noise, "signal": signal}, "writer", 0)
-    assert roc_auc_score(signal.labels, runs["noise"].probabilities) < 0.62
-    assert roc_auc_score(signal.labels, runs[CHOSEN].probabilities) > 0.85
+    assert roc_auc_score(signal.labels, cross_validate(noise, "writer", 0).probabilities) < 0.62
+    assert roc_auc_score(signal.labels, cross_validate(signal, "writer", 0).probabilities) > 0.85
 
 
 def test_an_auxiliary_corpus_helps_a_small_one():
@@ -184,18 +181,6 @@ def test_a_head_of_another_encoder_is_switched_off_aloud(bundle, caplog):
     with caplog.at_level(logging.WARNING, judge.__name__):
         assert not any(revision.desirability for revision in revisions(contents))
     assert "fitted to another encoder" in caplog.text
-
-
-def test_context_ends_at_the_nearest_unchanged_sentence():
-    near, added = "Buses matter. One study found 40 late pupils. ", "This is why buses matter."
-
-    def context(far):
-        new = f"{far}{near}{added}"
-        span = Span(len(new) - len(added), len(new))
-        return read_context(Subject(f"{far}Buses matter.", new, [], [span]))
-
-    assert context("").previous == "One study found 40 late pupils"
-    assert context("") == context("I walk to school. It takes long. ")
 
 
 def test_the_head_tables_are_printed(college):

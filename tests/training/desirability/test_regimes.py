@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from redraft_classifier.desirability import bilstm
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.records import Span
 from redraft_training.calibration import Calibration
 from redraft_training.corpora.judged import JudgedCorpus
@@ -132,7 +132,7 @@ def test_onnx_agrees_with_torch(encoder, regime):
     served = bilstm.BiLstm(files[bilstm.GRAPH], files[bilstm.TOKENIZER])
     pairs = [("", "because"), ("slow buses anyway.", ""), ("late", "cheap parks because " * 80)]
     expected = 0.5 * model.logits(pairs) + 0.25
-    subjects = [Subject(a, b, [Span(0, len(a))], [Span(0, len(b))]) for a, b in pairs]
+    subjects = [RevisionInDrafts(a, b, [Span(0, len(a))], [Span(0, len(b))]) for a, b in pairs]
     assert [served.log_odds(subject, None) for subject in subjects] == pytest.approx(
         expected, abs=1e-4
     )

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from redraft.pipeline import Pipeline
+from redraft_classifier.encoders import ENCODER_FILE
 from redraft_classifier.graph import write_graph
 from redraft_classifier.network import EncoderNetwork
-from redraft_classifier.stage import ENCODER_FILE
 from redraft_classifier.weights import Shape
 from redraft_core.bundle import Bundle
 from redraft_training.bundles.contents import Contents

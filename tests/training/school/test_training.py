@@ -4,7 +4,7 @@ import pytest
 
 from redraft.pipeline import Pipeline
 from redraft_classifier.desirability.head import HEAD_FILE
-from redraft_classifier.stage import ENCODER_FILE
+from redraft_classifier.encoders import ENCODER_FILE
 from redraft_core.bundle import Bundle
 from redraft_core.description import JOIN_FILE
 from redraft_core.role_files import SETTINGS_FILE

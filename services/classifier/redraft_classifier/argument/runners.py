@@ -1,13 +1,18 @@
 """The role network on the device that `REDRAFT_DEVICE` names."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from redraft_classifier.devices import GpuBatches, chosen_gpu, onnx_runtime_has_cuda, torch_device
+from redraft_classifier.devices import (
+    GpuBatches,
+    chosen_gpu,
+    on_gpu,
+)
 from redraft_core.extras import needs_extra
 from redraft_core.net import Floats
-from redraft_core.network_input.layout import DraftBatch, DraftInput, batch_of
+from redraft_core.network_input.layout import DraftBatch, DraftInput, batch_of, blank_draft
 from redraft_core.onnx_session import open_session
 
 
@@ -26,9 +31,10 @@ def open_runner(graph: bytes, device: str | None = None) -> RoleRunner:
     gpu = chosen_gpu(device)
     if gpu is None:
         return one_by_one(through_onnx(graph, None))
-    if onnx_runtime_has_cuda():
-        return in_batches(through_onnx(graph, gpu))
-    return in_batches(through_torch(graph, torch_device(gpu)))
+    sample = batch_of([blank_draft()])
+    return in_batches(
+        on_gpu(gpu, partial(through_onnx, graph), partial(through_torch, graph), sample)
+    )
 
 
 def one_by_one(run: RunRoles) -> RoleRunner:

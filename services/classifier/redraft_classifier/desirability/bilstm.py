@@ -3,7 +3,7 @@
 import numpy as np
 from tokenizers import Tokenizer
 
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.net import Floats
 from redraft_core.onnx_session import open_session
 
@@ -16,7 +16,7 @@ class BiLstm:
         self.session = open_session(graph)
         self.tokenizer = Tokenizer.from_buffer(tokenizer)
 
-    def log_odds(self, subject: Subject, pooled: Floats) -> float:
+    def log_odds(self, subject: RevisionInDrafts, pooled: Floats) -> float:
         encoding = self.tokenizer.encode(*subject.texts)
         inputs = {
             "ids": np.array([encoding.ids], np.int64),

@@ -4,15 +4,13 @@ import msgspec
 import numpy as np
 
 from redraft_classifier.desirability.linear import Linear
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_classifier.desirability.topic import TopicTest
 from redraft_classifier.desirability.word_table import TablePlace, WordTable
 from redraft_core.net import Floats
 from redraft_core.network_input.tagging import Tagger
 
 HEAD_FILE = "desirability.json"
-
-VIEWS = ("pooled vector", "mean word vector", "largest word values")
 
 
 class HeadFile(msgspec.Struct):
@@ -26,8 +24,10 @@ class HeadFile(msgspec.Struct):
     topic: TopicTest | None = None
 
 
-def views(subject: Subject, pooled: Floats, tagger: Tagger, table: WordTable) -> list[Floats]:
-    """One vector for each of `VIEWS`; NaN stands for unknown."""
+def views(
+    subject: RevisionInDrafts, pooled: Floats, tagger: Tagger, table: WordTable
+) -> list[Floats]:
+    """The pooled vector, the mean word vector and the largest word values. NaN is unknown."""
     words = table(tagger.pieces(subject.sentence))
     # An edited sentence's pooled vector describes the edit, not the sentence.
     whole = np.full(len(pooled), np.nan) if subject.is_edit else pooled
@@ -40,7 +40,7 @@ class Head:
         self.linear, self.judges_edits = stored.linear, stored.judges_edits
         self.topic = stored.topic
 
-    def log_odds(self, subject: Subject, pooled: Floats) -> float:
+    def log_odds(self, subject: RevisionInDrafts, pooled: Floats) -> float:
         if subject.is_edit and not self.judges_edits:
             return 0.0
         if self.topic and not self.topic.passes(subject):

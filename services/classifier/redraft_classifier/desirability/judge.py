@@ -9,9 +9,10 @@ import numpy as np
 
 from redraft_classifier.desirability import bilstm
 from redraft_classifier.desirability.head import HEAD_FILE, Head, HeadFile
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_classifier.desirability.verdict import verdict
-from redraft_core.bundle import Model, digest
+from redraft_classifier.encoders import ENCODER_FILE
+from redraft_core.bundle import Model
 from redraft_core.handoff import Labelled, changed_units
 from redraft_core.net import Floats, sigmoid
 from redraft_core.network_input.tagging import TOKENIZER_FILE, shared_tagger
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 class Judge(Protocol):
-    def log_odds(self, subject: Subject, pooled: Floats) -> float:
+    def log_odds(self, subject: RevisionInDrafts, pooled: Floats) -> float:
         """Of being desirable. One revision at a time, so that no batch can change it."""
 
 
@@ -34,7 +35,7 @@ def load_judge(bundle: Model, graph: bytes) -> Judge | None:
     if HEAD_FILE not in bundle.files:
         return None
     stored = msgspec.json.decode(bundle.read(HEAD_FILE), type=HeadFile)
-    if stored.encoder != digest(graph):
+    if stored.encoder != bundle.digest_of(ENCODER_FILE):
         logger.warning(
             "Desirability is off: %s in %s was fitted to another encoder. "
             "Refit it with `redraft model desirability`.",
@@ -55,6 +56,8 @@ def judge_reasoning(
     changes = ((item.pair, unit) for item in items for unit in changed_units(item))
     for place, (pair, unit) in enumerate(changes):
         if purposes[place] == "reasoning":
-            odds = judge.log_odds(Subject(pair.old, pair.new, unit.old, unit.new), pooled[place])
+            odds = judge.log_odds(
+                RevisionInDrafts(pair.old, pair.new, unit.old, unit.new), pooled[place]
+            )
             verdicts[place] = verdict(float(sigmoid(np.asarray(odds))))
     return verdicts

@@ -7,7 +7,7 @@ from msgspec import Struct
 from redraft_core.records import Span
 
 
-class Subject(Struct):
+class RevisionInDrafts(Struct):
     """The spans count into the drafts, of which a corpus may hold only a passage."""
 
     old_draft: str

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from redraft_classifier.desirability.subject import Subject
+from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_core.words import tokens, words
 
 # Characters on either side of a revision.
@@ -26,7 +26,10 @@ class TopicTest(msgspec.Struct):
 
     @classmethod
     def fit(
-        cls, own: Sequence[Subject], writers: Sequence[str], elsewhere: Sequence[Subject]
+        cls,
+        own: Sequence[RevisionInDrafts],
+        writers: Sequence[str],
+        elsewhere: Sequence[RevisionInDrafts],
     ) -> "TopicTest":
         """Nine in ten of the head's own revisions pass."""
         nearby = [_nearby_words(subject) for subject in own]
@@ -42,7 +45,7 @@ class TopicTest(msgspec.Struct):
         )
         return cls(topical, float(np.quantile([_share(topical, found) for found in nearby], 0.1)))
 
-    def passes(self, subject: Subject) -> bool:
+    def passes(self, subject: RevisionInDrafts) -> bool:
         return _share(self.words, _nearby_words(subject)) >= self.least_share
 
 
@@ -50,7 +53,7 @@ def _share(topical: frozenset[str], found: set[str]) -> float:
     return len(topical & found) / max(len(found), 1)
 
 
-def _nearby_words(subject: Subject) -> set[str]:
+def _nearby_words(subject: RevisionInDrafts) -> set[str]:
     """Without the sentence itself, which may have strayed from its essay's topic."""
     draft, spans = (
         (subject.new_draft, subject.new) if subject.new else (subject.old_draft, subject.old)

@@ -1,14 +1,12 @@
 """A trained model as the files that the classifier serves."""
 
-import io
-import warnings
-
 import torch
 from torch import Tensor, nn
 
 from redraft_classifier.desirability import bilstm
 from redraft_training.calibration import Calibration
 from redraft_training.desirability.bilstm.regimes import TrainedModel
+from redraft_training.torch_tools import export_graph
 
 
 class _Whole(nn.Module):
@@ -29,19 +27,11 @@ class _Whole(nn.Module):
 
 def export_files(model: TrainedModel, calibration: Calibration) -> dict[str, bytes]:
     whole = _Whole(model, calibration).eval().cpu()
-    graph = io.BytesIO()
     tokens = torch.ones(1, 8, dtype=torch.long)
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            whole,
-            (tokens, torch.zeros_like(tokens)),
-            graph,  # type: ignore[arg-type]
-            input_names=["ids", "types"],
-            dynamic_axes={"ids": {1: "tokens"}, "types": {1: "tokens"}},
-            dynamo=False,
-        )
+    sample = {"ids": tokens, "types": torch.zeros_like(tokens)}
+    graph = export_graph(whole, sample, ["log_odds"], {name: {1: "tokens"} for name in sample})
     whole.to(model.encoder.device)
     return {
-        bilstm.GRAPH: graph.getvalue(),
+        bilstm.GRAPH: graph,
         bilstm.TOKENIZER: model.encoder.tokenizer.to_str().encode(),
     }

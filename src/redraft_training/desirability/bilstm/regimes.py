@@ -1,6 +1,7 @@
 """The four ways to train the network on several corpora: STL, Union, MTL and TL."""
 
 import copy
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ class Trainer:
         network.to(self.encoder.device).train()
         optimizer = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
         epoch = max(settings.examples, *map(len, corpora))
-        rounds = settings.epochs * -(-epoch // settings.batch_size)
+        rounds = settings.epochs * math.ceil(epoch / settings.batch_size)
         streams = [self._batches(examples, chance) for examples in corpora]
         for batches in islice(zip(*streams, strict=True), rounds):
             for task, (sequences, labels) in zip(tasks, batches, strict=True):

@@ -25,9 +25,9 @@ from redraft_training.desirability.bilstm.export import export_files
 from redraft_training.desirability.bilstm.regimes import Trainer
 from redraft_training.desirability.bilstm.settings import Regime, StudySettings
 from redraft_training.folds import FoldsBy, OutOfFold
-from redraft_training.purposes.encoder import training_device
 from redraft_training.school.corrections import Matcher, Report, judged
 from redraft_training.school.sufficiency import require_judgements
+from redraft_training.torch_tools import training_device
 
 
 @dataclass

@@ -1,0 +1,36 @@
+"""What training any torch network needs: a device, and a way out to ONNX."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor, nn
+
+
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def export_graph(
+    network: nn.Module,
+    sample: Mapping[str, Tensor],
+    outputs: Sequence[str],
+    dynamic_axes: Mapping[str, Mapping[int, str]],
+) -> bytes:
+    """`sample` names the graph's inputs, in the order in which `network` takes them."""
+    graph = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network,
+            tuple(sample.values()),
+            graph,  # type: ignore[arg-type]
+            input_names=list(sample),
+            output_names=outputs,
+            dynamic_axes=dynamic_axes,
+            # Folding would lose the weights' names, by which torch reads them back.
+            do_constant_folding=False,
+            opset_version=17,
+            dynamo=False,
+        )
+    return graph.getvalue()
