@@ -1,28 +1,52 @@
 """Celery on Redis: a queue for each stage, whose tasks send an idle worker to the ledger.
 
-A task carries no arguments. Which chunk is next is the ledger's decision at the moment a worker is
-free, so nothing in Redis can be unfair, stale, private or missed for long.
+A queued task carries no arguments. Which chunk is next is the ledger's decision at the moment a
+worker is free, so nothing in Redis can be unfair, stale, private or missed for long. The chunk
+that a worker then takes is a task of its own to Celery's tools.
 """
 
+import os
 import queue
+import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any
 
 import structlog
 from celery import Celery
 
 from redraft_core.stage import StageName
+from redraft_jobs.chunk_tasks import CHUNK_TASK, ChunkReport, as_task
+from redraft_jobs.claims import Claim
 from redraft_jobs.settings import Settings
 
-TASK = "redraft.work"
+WAKE_TASK = "redraft.work"
 # By then every idle worker has looked at the ledger unasked.
 _TASK_LIFE_SECONDS = 5
+_FAREWELL_SECONDS = 2
 
 logger = structlog.get_logger(__name__)
 
 
 def queue_name(stage: StageName) -> str:
     return f"redraft.{stage}"
+
+
+def create_app(url: str) -> Celery:
+    app = Celery("redraft", broker=url, set_as_current=False, fixups=[])
+    app.conf.update(
+        accept_content=["json"],
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
+        worker_prefetch_multiplier=1,
+        worker_send_task_events=True,
+    )
+    return app
 
 
 class Broker:
@@ -33,62 +57,88 @@ class Broker:
     def announce(self, stage: StageName, chunks: int = 1) -> None:
         """Says that chunks are ready for `stage`. Never blocks and never fails."""
 
-    def consume(self, stages: Sequence[StageName], work: Callable[[], None]) -> None:
-        """From now on calls `work` for each announcement, one at a time, in another thread."""
+    def consuming(
+        self, stages: Sequence[StageName], wake: Callable[[], None], stop: Callable[[], None]
+    ) -> AbstractContextManager[None]:
+        """Calls `wake` for each announcement, and `stop` if an operator ends this worker."""
+        return nullcontext()
+
+    def showing(self, claim: Claim) -> AbstractContextManager[ChunkReport]:
+        """Shows operators that this worker holds the chunk, and then the filled-in report."""
+        return nullcontext(ChunkReport())
 
 
 class CeleryBroker(Broker):
     poll_seconds = 1.0
 
     def __init__(self, url: str) -> None:
-        self._app = Celery("redraft", broker=url, set_as_current=False, fixups=[])
-        self._app.conf.update(
-            accept_content=["json"],
-            task_ignore_result=True,
-            task_publish_retry=False,
-            broker_connection_max_retries=None,
-            broker_connection_retry_on_startup=True,
-            broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
-            worker_enable_remote_control=False,
-            worker_prefetch_multiplier=1,
-        )
-        self._outbox: queue.Queue[StageName] = queue.Queue(maxsize=256)
+        self._app = create_app(url)
+        self._node = ""
+        self._outbox: queue.Queue[Callable[[], object]] = queue.Queue(maxsize=1024)
         threading.Thread(target=self._publish, name="publish", daemon=True).start()
 
     def announce(self, stage: StageName, chunks: int = 1) -> None:
-        try:
-            for _ in range(chunks):
-                self._outbox.put_nowait(stage)
-        except queue.Full:
-            pass
+        options = {"queue": queue_name(stage), "expires": _TASK_LIFE_SECONDS}
+        for _ in range(chunks):
+            self._post(partial(self._app.send_task, WAKE_TASK, **options))
 
-    def consume(self, stages: Sequence[StageName], work: Callable[[], None]) -> None:
-        @self._app.task(name=TASK, shared=False)
+    @contextmanager
+    def consuming(
+        self, stages: Sequence[StageName], wake: Callable[[], None], stop: Callable[[], None]
+    ) -> Iterator[None]:
+        # It returns at once, which leaves Celery's thread free to answer `inspect`.
         def task() -> None:
-            work()
+            wake()
 
-        # The solo pool takes no further task from Redis while one is running.
+        for name in (WAKE_TASK, CHUNK_TASK):
+            self._app.task(task, name=name, shared=False, send_events=name == CHUNK_TASK)
+        self._node = f"{'-'.join(stages)}-{os.getpid()}@{socket.gethostname()}"
         worker = self._app.WorkController(
+            hostname=self._node,
             pool_cls="solo",
             concurrency=1,
             queues=[queue_name(stage) for stage in stages],
             without_mingle=True,
             without_gossip=True,
-            without_heartbeat=True,
         )
 
         def run() -> None:
             # Celery finds its tasks through the thread's current app.
             self._app.set_current()
             worker.start()
+            # That is `celery control shutdown`. After a fault of Celery's, polling goes on.
+            if worker.exitcode == os.EX_OK:
+                stop()
 
         threading.Thread(target=run, name="celery", daemon=True).start()
+        try:
+            yield
+        finally:
+            all_sent = threading.Event()
+            self._send_event("worker-offline")
+            self._post(all_sent.set)
+            all_sent.wait(_FAREWELL_SECONDS)
+
+    def showing(self, claim: Claim) -> AbstractContextManager[ChunkReport]:
+        return as_task(self._app, self._node, claim, self._send_event)
+
+    def _send_event(self, kind: str, **fields: Any) -> None:
+        def send() -> None:
+            with self._app.events.default_dispatcher(self._node) as dispatcher:
+                dispatcher.send(kind, **fields)
+
+        self._post(send)
+
+    def _post(self, send: Callable[[], object]) -> None:
+        """No work waits for Redis: while it is away, messages are dropped."""
+        with suppress(queue.Full):
+            self._outbox.put_nowait(send)
 
     def _publish(self) -> None:
         reachable = True
-        while stage := self._outbox.get():
+        while True:
             try:
-                self._app.send_task(TASK, queue=queue_name(stage), expires=_TASK_LIFE_SECONDS)
+                self._outbox.get()()
                 reachable = True
             except Exception as error:
                 if reachable:

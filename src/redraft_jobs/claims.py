@@ -8,14 +8,18 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
+from redraft_core.records import Failure
 from redraft_core.stage import STAGE_NAMES, StageName
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.outcomes import lock_batch, read_pairs, record_outcomes
 from redraft_jobs.roster import Replica, Roster
 from redraft_jobs.tables import Now, batches, chunks, handoffs
+from redraft_jobs.totals import Totals, add_totals
+from redraft_jobs.tracing import Trace
 from redraft_jobs.wire import Packed
 
 NEXT_STAGE: dict[StageName, StageName] = dict(pairwise(STAGE_NAMES))
+_NO_WORK = Totals()
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,12 @@ class Claim:
     first: int
     last: int
     crashes: int
+    trace: Trace
+
+    @property
+    def described(self) -> dict[str, str | int]:
+        """For logs and Celery's tools, so it holds no text, name or pair's id."""
+        return {name: getattr(self, name) for name in ("stage", "batch_id", "first", "last")}
 
     @property
     def is_current(self) -> sa.ColumnElement[bool]:
@@ -58,10 +68,18 @@ def claim(
         leased = lease.values(
             attempt=chunks.c.attempt + 1, leased_until=Now() + seconds, edition=replica.edition
         )
-        claims = [Claim(*row) for row in db.execute(leased.returning(*_CLAIM_COLUMNS))]
+        rows = db.execute(leased.returning(*_CLAIM_COLUMNS)).all()
+        traces = read_traces(db, {row.batch_id for row in rows})
         if replica.stage == STAGE_NAMES[0]:
-            _mark_running(db, {claim.batch_id for claim in claims})
-    return claims
+            _mark_running(db, list(traces))
+    return [Claim(**row._asdict(), trace=traces[row.batch_id]) for row in rows]
+
+
+def read_traces(db: sa.Connection, batch_ids: Collection[str]) -> dict[str, Trace]:
+    """Of the requests that submitted these batches."""
+    found = sa.select(*batches.c["id", "request_id", "traceparent"])
+    rows = db.execute(found.where(batches.c.id.in_(batch_ids)))
+    return {row.id: Trace(row.request_id, row.traceparent) for row in rows}
 
 
 def _ready(replica: Replica, roster: Roster) -> sa.Select[Any, Any]:
@@ -117,19 +135,31 @@ def read_items(ledger: Ledger, claim: Claim, takes: type) -> dict[int, Any]:
     return {position: item.unpack(takes) for position, item in packed.items()}
 
 
-def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any]) -> bool:
-    """Stores the outputs and moves the chunk on, in one step. False if the claim had lapsed."""
+def tally(inputs: Collection[Any], outputs: Collection[Any], seconds: float = 0) -> Totals:
+    """A failure counts in the stage that made it, and in none that it then passes through."""
+    tried = sum(not isinstance(item, Failure) for item in inputs)
+    done = sum(not isinstance(item, Failure) for item in outputs)
+    timed = tried if seconds else 0
+    return Totals(done, tried - done, recent_seconds=seconds if timed else 0, recent_pairs=timed)
+
+
+def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals = _NO_WORK) -> bool:
+    """Stores the outputs, moves the chunk on and counts the work, in one step.
+
+    False if the claim had lapsed.
+    """
     if claim.stage in NEXT_STAGE:
-        return _hand_on(ledger, claim, outputs)
+        return _hand_on(ledger, claim, outputs, work)
     with ledger.write(grows=True) as db:
         lock_batch(db, claim.batch_id)
         if not db.execute(chunks.delete().where(claim.is_current)).rowcount:
             return False
         record_outcomes(db, claim.batch_id, outputs)
+        add_totals(db, claim.stage, work)
     return True
 
 
-def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any]) -> bool:
+def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals) -> bool:
     packed = msgspec.msgpack.encode({at: Packed.of(output) for at, output in outputs.items()})
     advance = chunks.update().where(claim.is_current)
     moved = {"stage": NEXT_STAGE[claim.stage], "attempt": claim.attempt + 1}
@@ -138,6 +168,7 @@ def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any]) -> bool:
             return False
         db.execute(handoffs.delete().filter_by(chunk_id=claim.id))
         db.execute(handoffs.insert(), {"chunk_id": claim.id, "packed": packed})
+        add_totals(db, claim.stage, work)
     return True
 
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import Counter, OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -11,6 +11,7 @@ from typing import Any
 
 from redraft_core.errors import SetupError
 from redraft_core.stage import Stage, StageName, run_stage
+from redraft_jobs.tracing import Trace, common_trace, current_trace, tracing
 
 
 @dataclass
@@ -18,7 +19,10 @@ class _Order:
     stages: Sequence[Stage]
     items: Sequence[Any]
     tenant: str | None
+    trace: Trace = field(default_factory=current_trace)
     taken: int = 0
+    # Its part of the worker's time in the stages.
+    seconds: float = 0
     outputs: dict[int, Any] = field(default_factory=dict)
     done: Future[list[Any]] = field(default_factory=Future)
 
@@ -43,7 +47,8 @@ class Gatherer:
         self._waiting: OrderedDict[str | None, list[_Order]] = OrderedDict()
         self._changed = threading.Condition()
         self._calls: dict[int, tuple[StageName, float]] = {}
-        self._spent: Counter[StageName] = Counter()
+        self._spent: defaultdict[StageName, float] = defaultdict(float)
+        self._spent_on_requests: defaultdict[StageName, float] = defaultdict(float)
         self._callers = callers
         self._on_fault = on_fault
         for caller in range(callers):
@@ -53,16 +58,13 @@ class Gatherer:
         self, stages: Sequence[Stage], items: Sequence[Any], tenant: str | None = None
     ) -> Future[list[Any]]:
         """Each item's output or `Failure`. Once cancelled, an order starts no further stage."""
-        order = _Order(stages, items, tenant)
-        order.done.add_done_callback(lambda _: self._prune(tenant))
-        with self._changed:
-            self._waiting.setdefault(tenant, []).append(order)
-            self._changed.notify_all()
-        return order.done
+        return self._place(_Order(stages, items, tenant))
 
-    def run(self, stage: Stage, items: Sequence[Any]) -> list[Any]:
-        """For a chunk's pairs."""
-        return self.order([stage], items).result() if items else []
+    def run(self, stage: Stage, items: Sequence[Any]) -> tuple[list[Any], float]:
+        """For a chunk's pairs: their outputs, and the worker's time that they took."""
+        order = _Order([stage], items, None)
+        outputs = self._place(order).result() if items else []
+        return outputs, order.seconds
 
     @property
     def waiting(self) -> int:
@@ -78,7 +80,19 @@ class Gatherer:
         with self._changed:
             now = time.monotonic()
             running = sum(now - began for name, began in self._calls.values() if name == stage)
-            return (self._spent[stage] / 1e9 + running) / self._callers
+            return self._spent[stage] + running / self._callers
+
+    def request_seconds(self, stage: StageName) -> float:
+        """The part of `busy_seconds` that went to single requests which have ended."""
+        with self._changed:
+            return self._spent_on_requests[stage]
+
+    def _place(self, order: _Order) -> Future[list[Any]]:
+        order.done.add_done_callback(lambda _: self._prune(order.tenant))
+        with self._changed:
+            self._waiting.setdefault(order.tenant, []).append(order)
+            self._changed.notify_all()
+        return order.done
 
     def _serve(self, caller: int) -> None:
         while True:
@@ -92,7 +106,7 @@ class Gatherer:
         try:
             for stage in shares[0][0].stages:
                 if not all(order.done.cancelled() for order, _ in shares):
-                    items = self._timed(caller, stage, items)
+                    items = self._timed(caller, stage, items, shares)
         except BaseException as error:
             failure = error
             if isinstance(error, SetupError):
@@ -103,16 +117,25 @@ class Gatherer:
                 self._send_to_the_back(order.tenant)
             _deliver(shares, items, failure)
 
-    def _timed(self, caller: int, stage: Stage, items: list[Any]) -> list[Any]:
+    def _timed(
+        self, caller: int, stage: Stage, items: list[Any], shares: list[_Share]
+    ) -> list[Any]:
         began = time.monotonic()
         with self._changed:
             self._calls[caller] = (stage.name, began)
         try:
-            return run_stage(stage, items)
+            with tracing(common_trace(order.trace for order, _ in shares)):
+                return run_stage(stage, items)
         finally:
             with self._changed:
                 del self._calls[caller]
-                self._spent[stage.name] += int((time.monotonic() - began) * 1e9)
+                seconds = (time.monotonic() - began) / self._callers
+                self._spent[stage.name] += seconds
+                for order, span in shares:
+                    part = seconds * len(span) / len(items)
+                    order.seconds += part
+                    if order.tenant is not None:
+                        self._spent_on_requests[stage.name] += part
 
     def _gather(self) -> list[_Share]:
         shares: list[_Share] = []

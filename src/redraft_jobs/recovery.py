@@ -7,10 +7,13 @@ import structlog
 
 from redraft_core.errors import RedraftError
 from redraft_core.stage import STAGE_NAMES
+from redraft_jobs.claims import read_traces
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.outcomes import fail_chunk, lock_batch, pending_in
 from redraft_jobs.roster import Roster
 from redraft_jobs.tables import Now, chunks, pairs
+from redraft_jobs.totals import Totals, add_totals
+from redraft_jobs.tracing import tracing
 
 # All but the first happen to the pair alone in its worker, so unrelated kills do not add up to it.
 FATAL_CRASHES = 4
@@ -31,7 +34,8 @@ def recover(ledger: Ledger, roster: Roster) -> None:
                 lock_batch(db, batch_id)
                 still = sa.select(chunks).where(chunks.c.id == chunk_id, condition)
                 if chunk := db.execute(still.with_for_update()).first():
-                    remedy(db, chunk)
+                    with tracing(read_traces(db, [batch_id])[batch_id]):
+                        remedy(db, chunk)
 
 
 def _stranded(roster: Roster) -> sa.ColumnElement[bool]:
@@ -47,7 +51,7 @@ def _stranded(roster: Roster) -> sa.ColumnElement[bool]:
 
 
 def _after_crash(db: sa.Connection, chunk: Any) -> None:
-    crashes = chunk.crashes + 1
+    crashes, failed = chunk.crashes + 1, 0
     logger.warning("lease_expired", batch_id=chunk.batch_id, stage=chunk.stage, crashes=crashes)
     if chunk.size > 1:
         _replace(db, chunk, [[at] for at in _pending_positions(db, chunk)], crashes)
@@ -58,6 +62,8 @@ def _after_crash(db: sa.Connection, chunk: Any) -> None:
         db.execute(chunks.delete().filter_by(id=chunk.id))
         cause = f"This pair crashed or hung the {chunk.stage} repeatedly."
         fail_chunk(db, chunk, RedraftError("worker_crashed", cause))
+        failed = 1
+    add_totals(db, chunk.stage, Totals(pairs_failed=failed, leases_lost=1))
 
 
 def restart_chunk(db: sa.Connection, chunk: Any) -> None:

@@ -30,6 +30,7 @@ class Replica:
     address: str
     capacity: int
     utilization: float = 0.0
+    request_utilization: float = 0.0
 
     @property
     def pid(self) -> int:

@@ -3,7 +3,8 @@
 import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
@@ -11,15 +12,17 @@ import structlog
 import tenacity
 
 from redraft_core.errors import SetupError
-from redraft_core.stage import STAGE_NAMES, Stage
+from redraft_core.stage import STAGE_NAMES, Stage, StageName
 from redraft_jobs import claims
 from redraft_jobs.broker import Broker
+from redraft_jobs.chunk_tasks import ChunkReport
 from redraft_jobs.claims import Claim
 from redraft_jobs.errors import Unavailable
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import surviving
 from redraft_jobs.roster import Replica, Roster
 from redraft_jobs.submission import CHUNK_PAIRS
+from redraft_jobs.tracing import common_trace, tracing
 
 logger = structlog.get_logger(__name__)
 
@@ -42,7 +45,7 @@ class Shift:
         ledger: Ledger,
         broker: Broker,
         posts: Sequence[tuple[Stage, Replica]],
-        run: Callable[[Stage, Sequence[Any]], list[Any]],
+        run: Callable[[Stage, Sequence[Any]], tuple[list[Any], float]],
         lease_seconds: float,
     ) -> None:
         self.roster = Roster()
@@ -55,8 +58,8 @@ class Shift:
         self._lanes = lanes_for([stage for stage, _ in posts])
         self._claiming = threading.Lock()
         self._held: set[Claim] = set()
+        self._warm: set[StageName] = set()
         self._called = threading.Event()
-        self._round_ended = threading.Event()
         self._ending = threading.Event()
         self._patiently = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
@@ -70,26 +73,20 @@ class Shift:
         return list(self._held)
 
     @contextmanager
-    def working(self) -> Iterator[None]:
+    def working(self, stop: Callable[[], None]) -> Iterator[None]:
         """Works until the block ends, then finishes the chunks in hand."""
+        stages = [stage.name for stage, _ in self._posts]
         lanes = [threading.Thread(target=self._lane, name="lane") for _ in range(self._lanes)]
-        for lane in lanes:
-            lane.start()
-        try:
-            self._broker.consume([stage.name for stage, _ in self._posts], self._answer_call)
-            yield
-        finally:
-            self._ending.set()
-            self._called.set()
+        with self._broker.consuming(stages, self._called.set, stop):
             for lane in lanes:
-                lane.join()
-
-    def _answer_call(self) -> None:
-        """Lasts as long as the chunk, which leaves the next task to a worker that is free."""
-        self._round_ended.clear()
-        self._called.set()
-        if self._lanes == 1:
-            self._round_ended.wait()
+                lane.start()
+            try:
+                yield
+            finally:
+                self._ending.set()
+                self._called.set()
+                for lane in lanes:
+                    lane.join()
 
     def _lane(self) -> None:
         while not self._ending.is_set():
@@ -97,7 +94,6 @@ class Shift:
             worked = False
             with surviving("work"):
                 worked = any(self._work(*post) for post in self._posts)
-            self._round_ended.set()
             if not worked and not self._ending.is_set():
                 self._called.wait(self._broker.poll_seconds)
 
@@ -110,8 +106,12 @@ class Shift:
                 self._ledger, replica, self.roster, most, self._lease_seconds, alone
             )
             self._held.update(taken)
+        if not taken:
+            return False
         try:
-            self._process(stage, taken)
+            with ExitStack() as shown:
+                reports = [shown.enter_context(self._broker.showing(claim)) for claim in taken]
+                self._process(stage, taken, reports)
         except SetupError:
             for claim in taken:
                 claims.release(self._ledger, claim)
@@ -119,16 +119,26 @@ class Shift:
         finally:
             # After any other failure the leases run out, and the chunks count as crashed.
             self._held.difference_update(taken)
-        return bool(taken)
+        return True
 
-    def _process(self, stage: Stage, taken: list[Claim]) -> None:
+    def _process(self, stage: Stage, taken: list[Claim], reports: list[ChunkReport]) -> None:
         inputs = [
             self._patiently(claims.read_items, self._ledger, claim, stage.takes) for claim in taken
         ]
-        outputs = iter(self._run(stage, [item for items in inputs for item in items.values()]))
-        for claim, items in zip(taken, inputs, strict=True):
-            made = dict(zip(items, islice(outputs, len(items)), strict=True))
-            kept = self._patiently(claims.commit, self._ledger, claim, made)
-            logger.debug("chunk_done", batch_id=claim.batch_id, stage=stage.name, kept=kept)
+        gathered = [item for items in inputs for item in items.values()]
+        # A stage's first call also loads and compiles, which is no part of a pair's cost.
+        is_timed = stage.name in self._warm and bool(gathered)
+        with tracing(common_trace(claim.trace for claim in taken)):
+            made, seconds = self._run(stage, gathered)
+        self._warm.add(stage.name)
+        seconds_a_pair = seconds / len(gathered) if is_timed else 0
+        remaining = iter(made)
+        for claim, items, report in zip(taken, inputs, reports, strict=True):
+            outputs = dict(zip(items, islice(remaining, len(items)), strict=True))
+            work = claims.tally(items.values(), outputs.values(), seconds_a_pair * len(items))
+            with tracing(claim.trace):
+                report.kept = self._patiently(claims.commit, self._ledger, claim, outputs, work)
+                report.pairs, report.failed = len(items), work.pairs_failed
+                logger.info("chunk_done", **claim.described, **asdict(report))
             # A finished chunk makes room in the window for the aligner's next.
             self._broker.announce(claims.NEXT_STAGE.get(stage.name, STAGE_NAMES[0]))

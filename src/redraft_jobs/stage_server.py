@@ -18,6 +18,7 @@ from redraft_jobs.gatherer import Gatherer
 from redraft_jobs.roster import edition_of
 from redraft_jobs.rpc import Guard, bearer_token, receive, refuse, serving_rpc
 from redraft_jobs.settings import MEBIBYTE, Settings
+from redraft_jobs.tracing import Trace, tracing
 from redraft_jobs.wire import Packed
 from redraft_proto.v1 import stages_pb2
 
@@ -45,7 +46,9 @@ def _run_handler(
         item = Packed(request.item.failed, request.item.packed).unpack(stage.takes)
         # A caller that hangs up cancels this wait, and with it the order.
         [output] = await asyncio.wrap_future(gatherer.order(stages, [item], request.tenant))
-        fields = msgspec.structs.asdict(Packed.of(output))
+        packed = Packed.of(output)
+        logger.info("pair_done", stages=[each.name for each in stages], failed=packed.failed)
+        fields = msgspec.structs.asdict(packed)
         return stages_pb2.StageReply(item=fields, stages_run=len(stages)).SerializeToString()
 
     async def run(_requests: Any, context: Any) -> bytes | None:
@@ -81,7 +84,8 @@ def serving_stages(
         if not hmac.compare_digest((bearer_token(context) or "").encode(), secret.encode()):
             stranger = Unauthenticated("unauthorized", "Stages answer only to their gateway.")
             await refuse(context, grpc.StatusCode.UNAUTHENTICATED, stranger)
-        yield
+        with tracing(Trace.of(dict(context.invocation_metadata()))):
+            yield
 
     services = {
         service_name(stage.name): {"Run": _run_handler(stage, stages, gatherer, guard)}

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -47,6 +47,12 @@ _current = ContextVar("trace", default=_UNTRACED)
 
 def current_trace() -> Trace:
     return _current.get()
+
+
+def common_trace(traces: Iterable[Trace]) -> Trace:
+    """Work that is done for several requests at once is logged under none of them."""
+    first, *others = set(traces)
+    return _UNTRACED if others else first
 
 
 @contextmanager

@@ -46,7 +46,7 @@ class Worker:
         only_encodes = [stage.name for stage in stages] == ["classifier"]
         self.gatherer = Gatherer(2 if only_encodes or lanes_for(stages) > 1 else 1, self._give_up)
         self._reaches_ledger_until = 0.0
-        self._busy = {stage.name: (time.monotonic(), 0.0) for stage in stages}
+        self._busy = {stage.name: (time.monotonic(), 0.0, 0.0) for stage in stages}
 
     def run(self, host: str = LOOPBACK, port: int = 0, advertise: str | None = None) -> None:
         """Works until SIGTERM or SIGINT, then finishes what it holds."""
@@ -84,7 +84,7 @@ class Worker:
             stack.callback(self._check_out)
             self._heartbeat()
             stack.enter_context(repeating(self._heartbeat, settings.lease_seconds / 8))
-            stack.enter_context(self._shift.working())
+            stack.enter_context(self._shift.working(self.stop.set))
             names = [stage.name for stage in self._stages]
             logger.info("worker_ready", worker=self.id, stages=names, address=address)
             yield
@@ -106,7 +106,7 @@ class Worker:
 
     def _heartbeat(self) -> None:
         seconds = self._settings.lease_seconds
-        measured = [replace(r, utilization=self._utilization(r)) for r in self._replicas]
+        measured = [self._measured(replica) for replica in self._replicas]
         try:
             with self._ledger.write() as db:
                 roster.check_in(db, measured, seconds)
@@ -118,11 +118,18 @@ class Worker:
         self._reaches_ledger_until = time.monotonic() + seconds
         recover(self._ledger, self._shift.roster)
 
-    def _utilization(self, replica: roster.Replica) -> float:
-        then, busy_then = self._busy[replica.stage]
-        now, busy = time.monotonic(), self.gatherer.busy_seconds(replica.stage)
-        self._busy[replica.stage] = (now, busy)
-        return min(1.0, (busy - busy_then) / max(now - then, 1e-6))
+    def _measured(self, replica: roster.Replica) -> roster.Replica:
+        """With the shares of its time since the last heartbeat."""
+        stage, gatherer = replica.stage, self.gatherer
+        then, *spent_then = self._busy[stage]
+        now = time.monotonic()
+        spent = gatherer.busy_seconds(stage), gatherer.request_seconds(stage)
+        self._busy[stage] = (now, *spent)
+        busy, on_requests = (
+            min(1.0, max(0.0, after - before) / max(now - then, 1e-6))
+            for before, after in zip(spent_then, spent, strict=True)
+        )
+        return replace(replica, utilization=busy, request_utilization=on_requests)
 
     def _exit_if_hung(self) -> None:
         # A thread cannot be stopped from outside, and its lease would be renewed for ever.

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from redraft_core.records import Pair
 from redraft_core.stage import STAGE_NAMES
-from redraft_jobs import batches, claims, erasure
+from redraft_jobs import batches, claims
 from redraft_jobs.recovery import FATAL_CRASHES, recover
 from redraft_jobs.roster import Roster
 from redraft_jobs.submission import CHUNK_PAIRS
@@ -133,12 +133,12 @@ def test_any_history_gives_each_pair_one_outcome_and_true_counts(desk, steps, ca
         elif step == "commit" and held:
             claims.commit(desk.ledger, *held[argument % len(held)])
         elif step == "erase":
-            erasure.erase_pair(desk.ledger, "school", batch_id, f"p{argument}")
+            desk.erase_pair(batch_id, f"p{argument}")
             erased.add(f"p{argument}")
         elif step == "crash":
             desk.crash()
     if cancel:
-        batches.cancel_batch(desk.ledger, "school", batch_id)
+        desk.cancel(batch_id)
     for claim, outputs in held:
         claims.commit(desk.ledger, claim, outputs)
     desk.drain()

@@ -49,7 +49,7 @@ def test_every_caller_gets_its_own_outputs_in_order(batch_size, sizes):
     stage, gatherer = Toy("aligner", batch_size=batch_size), Gatherer(callers=2)
     orders = [make_pairs(size, f"{n}-") for n, size in enumerate(sizes)]
     with ThreadPoolExecutor(len(orders)) as pool:
-        outputs = list(pool.map(lambda pairs: gatherer.run(stage, pairs), orders))
+        outputs = list(pool.map(lambda pairs: gatherer.run(stage, pairs)[0], orders))
     assert [[item.pair for item in items] for items in outputs] == orders
     assert all(len(call) <= batch_size for call in stage.calls)
 

@@ -18,6 +18,7 @@ from redraft_jobs.ledger import Ledger
 from redraft_jobs.roster import Roster, read_roster
 from redraft_jobs.settings import Settings
 from redraft_jobs.tenants import stage_secret
+from redraft_jobs.tracing import current_trace
 from redraft_jobs.wire import Packed
 from redraft_proto.v1.stages_pb2 import StageItem, StageReply, StageRequest
 
@@ -95,6 +96,7 @@ class StageClient:
         """
         untried = [r.address for r in self._roster.serving(errand.stage, request.edition)]
         calls: dict[asyncio.Task[StageReply], Link] = {}
+        metadata = self._metadata + current_trace().headers
         with ExitStack() as until_answered:
             while calls or untried:
                 silent = [each for each in calls.values() if each.silent_seconds > errand.patience]
@@ -105,7 +107,7 @@ class StageClient:
                     untried.remove(address)
                     link = self._link(address)
                     until_answered.enter_context(link.in_use())
-                    call = asyncio.create_task(link.run(errand.stage, request, self._metadata))
+                    call = asyncio.create_task(link.run(errand.stage, request, metadata))
                     until_answered.callback(_drop, call)
                     calls[call] = link
                 ended, _ = await asyncio.wait(
