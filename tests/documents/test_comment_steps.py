@@ -73,6 +73,7 @@ def test_a_comment_in_several_files_counts_once_and_a_repeated_one_each_time():
         (f"[{A}|Ana Lund: Is this a thesis?|Not yet.] {B}", "lundana", ["Not yet."]),
         (f"Ana Lund\n\n[{A}|Ana Lund: Is this a thesis?|Not yet.] {B}", "", ["Not yet."]),
         (f"[{A}|Author: Why?|Author: Fixed, thanks] {B}", "", ["Why?"]),
+        (f"Jo Bell, English 10\n\n[{A}|Jo Bell: Why?] {B}", "Ana for Jo Bell", ["Why?"]),
         (f"[{A}|Why?] [{B}|Ana: I added this part]", "", ["Why?"]),
         (f"[{A}|Why?] [{B}|Tutor Kim: Who?]", "", ["Why?", "Who?"]),
         (f"[{A}|Why?|Mr. Kim: And when?] {B}", "", ["Why?", "And when?"]),

@@ -168,7 +168,7 @@ def test_a_pdfs_replies_take_the_passage_of_the_highlight_that_they_hang_on():
         f"<< {highlight} /Contents (Our buses) >>"
         + note(highlight, "Bell", "Which?", "")
         + f"<< {frame} >>"
-        + note(frame, "Ana", "Me", "")
+        + note(frame, "Ana, 10/01/25, 10:00", "Me", "")
         + note(frame, "Ana", "Completed set by Ana", "/State (Completed)")
     )
     file = pdf_of_pages([page], page=f"/Annots [{annotations}]")

@@ -33,8 +33,10 @@ class Authors:
         threads = [each for document in documents for each in _threaded(document.comments)]
         authors = {comment.author for comment, _ in threads}
         # An essay's first line is its writer's name, if it is anyone's.
-        names = [student, documents[0].text.lstrip().partition("\n")[0][:40]]
-        named = {author for author in authors if any(_is_called(author, name) for name in names)}
+        heading = name_words(documents[0].text.lstrip().partition("\n")[0][:80])
+        named = {
+            each for each in authors if name_words(each) == heading or _is_called(each, student)
+        }
         # Whoever only ever says what they have done is no teacher either.
         speakers = {comment.author for comment, _ in threads if not _ANSWER.match(comment.text)}
         found = named | _repliers(threads, named) | (authors - speakers if speakers else set())
@@ -89,12 +91,12 @@ def _repliers(threads: Sequence[tuple[Comment, str | None]], students: set[str])
 
 
 def _is_called(author: str, name: str) -> bool:
-    """Canvas's files run the names together, last first."""
-    own, given = name_words(author), name_words(name)
+    """`name` may be a file's, which opens with the student's or, in Canvas, runs it together."""
+    own, given = name_words(author), name_words(name.rpartition("/")[2])
     return bool(own) and (
         set(own) == set(given)
         or own[0] == "student"
-        or (len(own) > 1 and set(own) <= set(given))
+        or (len(own) > 1 and given[: len(own)] == own)
         or given in (["".join(own)], ["".join(own[-1:] + own[:-1])])
     )
 

@@ -44,11 +44,11 @@ def annotations(
             centres = centres or _centres(layer, text)
             opener = _opener(annotation, stack)
             start, end = _passage(opener, centres, text)
-            fields = remark, offset + start, offset + end, _string(annotation, b"T")
+            fields = remark, offset + start, offset + end, _author(annotation)
             if opener is not annotation and _is_remark(
                 _string(opener, b"Contents"), text[start:end]
             ):
-                yield Reply(*fields, _string(opener, b"T"))
+                yield Reply(*fields, _author(opener))
             elif _is_remark(remark, text[start:end]):
                 yield Comment(*fields)
 
@@ -61,6 +61,11 @@ def _opener(annotation: raw.FPDF_ANNOTATION, stack: ExitStack) -> raw.FPDF_ANNOT
         stack.callback(raw.FPDFPage_CloseAnnot, parent)
         annotation = parent
     return annotation
+
+
+def _author(annotation: raw.FPDF_ANNOTATION) -> str:
+    """LibreOffice puts the date after the name."""
+    return re.sub(r", \d[\d\s/.,:-]*$", "", _string(annotation, b"T"))
 
 
 def _is_remark(contents: str, passage: str) -> bool:
