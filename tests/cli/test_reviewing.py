@@ -142,9 +142,10 @@ def test_she_reviews_in_the_workbook_and_the_report_follows(redraft, export, out
         assert back == [outcomes[0], replace(outcomes[1], review=review), *outcomes[2:]]
         assert "Not applied" not in told
     redraft("batch labels.xlsx --format html -o report --feedback rules.toml")
-    pages = {path.stem: path.read_text("utf-8") for path in Path("report/students").iterdir()}
-    assert sorted(pages) == ["001-ana", "002-ben", "003-cy", "004-di"]
-    assert [name for name in pages if "Come and see me." in pages[name]] == ["002-ben"]
+    pages = sorted(path.stem for path in Path("report/students").iterdir())
+    assert pages == ["001-ana", "002-ben", "003-cy", "004-di"]
+    said = [row["feedback"] for row in read_csv("report/class.csv")]
+    assert said == ["student", "teacher", "", ""]
 
 
 def test_a_csv_sheet_keeps_names_drafts_and_comments_in_any_order(redraft, export, outcomes):

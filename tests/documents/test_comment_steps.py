@@ -177,3 +177,9 @@ def test_her_own_tracked_changes_in_the_earlier_draft_are_pointed_out(editor, wa
     note = f'<w:comment w:id="1" w:author="Bell"><w:p>{run("Hm")}</w:p></w:comment>'
     old = read_document("a.docx", docx_of_markup(body, note))
     assert codes(compared(old, Document(A))) == warned
+
+
+def test_long_runs_in_a_copy_are_read():
+    text = f"{OLD} [{'unclosed ' * 12_000}" + "\n" * 100_000 + "end"
+    copy = Document(f"So. {text}", (Comment("Why?", 4, 4 + len(A)),))
+    assert shown(compared(Document(text), Document(OLD), [copy])) == [(A, "Why?")]

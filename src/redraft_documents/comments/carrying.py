@@ -17,7 +17,7 @@ from redraft_core.words import token_spans, tokens
 # From a first token to just past a last.
 _Run = tuple[int, int]
 
-_SENTENCE_END = re.compile(r"""[.!?]["'”’)]*\s|\n\s*(?=[A-Z])""")
+_SENTENCE_END = re.compile(r"""[.!?]["'”’)]*\s|\n[^\S\n]*(?=[A-Z])""")
 # In tokens. Text without full stops is cut into pieces, which keeps each comparison small.
 _LONGEST_SENTENCE = 80
 _CONTEXTS = (8, 3, 0)

@@ -15,7 +15,7 @@ from redraft_documents.readers.document import Document, Splice
 _COPY, _VERSION = 0.6, 0.3
 # Of a draft's tokens: enough to find its end in a copy.
 _ENDING = 6
-_BRACKETED = re.compile(r" ?\[([^\[\]]*[^\W\d_]{3}[^\[\]]*)\]")
+_BRACKETED = re.compile(r" ?\[((?=[^\[\]]*[^\W\d_]{3})[^\[\]]*)\]")
 # How Moodle heads and numbers the comments that it prints after the essay.
 _MOODLE_INDEX = re.compile(r"^(?:Index of comments|\d+\.\d+)(?:\s+|$)", re.MULTILINE)
 

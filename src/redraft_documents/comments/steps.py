@@ -90,6 +90,8 @@ class _Gathering:
         self._has_unread = False
 
     def add(self, comments: Iterable[Comment]) -> None:
+        if len(self._comments) > 2 * MAX_COMMENTS:
+            return
         fresh = without_doubles(self._left_over, [each for each in comments if each.text.strip()])
         again = doubles(self._comments, fresh)
         for index, known in again.items():

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from redraft_core.limits import MAX_COMMENTS
 from redraft_core.records import Comment
 
 _BULLET = re.compile(r"^(?:[-*•–]|\(?\d{1,2}[.)])\s+")
@@ -31,10 +32,15 @@ def given_comments(given: Any, old: str) -> list[Comment]:
     """From a cell's text, or a list of texts and mappings. Raises `msgspec.ValidationError`."""
     if isinstance(given, str):
         if not (listed := _json_list(given)):
-            return [_quoting(text, old) for text in split_comments(given) if text != "[]"]
+            texts = [text for text in split_comments(given) if text != "[]"]
+            listed = [{"text": text, "quote": _opening_quotation(text)} for text in texts]
         given = listed
     items = [] if given is None else given if isinstance(given, list | tuple) else [given]
-    fields = [_fields(item, old) for item in items if not isinstance(item, str) or item.strip()]
+    # Too many will be refused, so their quotations are not looked for.
+    searched = old if len(items) <= MAX_COMMENTS else ""
+    fields = [
+        _fields(item, searched) for item in items if not isinstance(item, str) or item.strip()
+    ]
     # Under this name, so that an error says `$.comments[2].start`.
     return msgspec.convert({"comments": fields}, _Given).comments
 
@@ -55,15 +61,15 @@ def _fields(item: Any, old: str) -> Any:
     if not isinstance(item, Mapping):
         return item
     fields = {key: value for key, value in item.items() if value is not None}
-    if "start" not in fields and isinstance(quote := fields.get("quote"), str):
+    if old and "start" not in fields and isinstance(quote := fields.get("quote"), str):
         fields["start"], fields["end"] = _place(quote, old)
     return fields
 
 
-def _quoting(text: str, old: str) -> Comment:
+def _opening_quotation(text: str) -> str | None:
     """A comment that opens by quoting the draft is about those words."""
     quoted = _OPENING_QUOTATION.match(text)
-    return Comment(text, *_place(quoted[1], old)) if quoted else Comment(text)
+    return quoted[1] if quoted else None
 
 
 def _place(quote: str, old: str) -> tuple[int, int] | tuple[None, None]:
