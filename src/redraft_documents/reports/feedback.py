@@ -1,57 +1,24 @@
 """Formative feedback: plain rules over the kinds of change that a student made."""
 
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
 from redraft_core.errors import InputError
-from redraft_core.purposes import FIVE
-from redraft_core.records import Result, Revision, Verdict
+from redraft_core.records import Result, Revision
 from redraft_documents.files import read_bytes
-from redraft_documents.reports.changes import counts, word_count
-from redraft_documents.reports.wording import changed_paragraphs
+from redraft_documents.reports.findings.drafts import Finding
+from redraft_documents.reports.findings.kinds import KINDS
+from redraft_documents.reports.findings.writing import Writing
 from redraft_documents.text import decode
 
 DEFAULT_RULES = Path(__file__).with_name("feedback.toml")
 
-# A sentence that grows by this many words has gained a clause, not just another wording.
-_CLAUSE_WORDS = 4
 _MOST_QUOTES = 2
-
-
-def _adds(revision: Revision, purpose: str) -> bool:
-    growth = word_count(revision.new) - word_count(revision.old)
-    return revision.purpose == purpose and (revision.operation == "add" or growth >= _CLAUSE_WORDS)
-
-
-def _seems(revision: Revision, verdict: Verdict) -> bool:
-    return revision.desirability is not None and revision.desirability.label == verdict
-
-
-KINDS: dict[str, Callable[[Revision], bool]] = {
-    "change": lambda r: True,
-    "content": lambda r: r.category == "content",
-    "surface": lambda r: r.category == "surface",
-    "added": lambda r: r.operation == "add",
-    "deleted": lambda r: r.operation == "delete",
-    "changed": lambda r: r.operation == "modify",
-    "moved": lambda r: r.operation == "move",
-    # A new or lost break counts too, though it is no revision.
-    "paragraphs_changed": lambda r: r.operation == "move" and len(r.new) > 1,
-    "written": lambda r: r.operation != "delete",
-    "claim_changed": lambda r: r.purpose == "claim" and r.operation != "delete",
-    "support_changed": lambda r: bool(r.purpose and FIVE[r.purpose] in ("reasoning", "evidence")),
-    "evidence_added": lambda r: _adds(r, "evidence"),
-    "reasoning_added": lambda r: _adds(r, "reasoning"),
-    "rebuttal_added": lambda r: _adds(r, "rebuttal"),
-    "linking_reasoning_added": lambda r: _adds(r, "reasoning") and _seems(r, "desirable"),
-    "loose_reasoning_added": lambda r: _adds(r, "reasoning") and _seems(r, "undesirable"),
-    "linking_reasoning_deleted": lambda r: r.operation == "delete" and _seems(r, "desirable"),
-}
 
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,6 +31,9 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pattern: str = ""
     lesson: str = ""
     to: Literal["student", "teacher", "alert"] = "student"
+    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
+    unless: tuple[str, ...] = ()
+    last_resort: bool = False
 
 
 class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -107,7 +77,15 @@ def _read_rules(path: Path) -> tuple[Rule, ...]:
         raise InputError(
             "bad_rules", f"{path} is not a file of feedback rules: {error}."
         ) from error
+    earlier: set[str] = set()
     for rule in rules:
+        if unknown := {*rule.unless} - earlier:
+            raise InputError(
+                "bad_rules",
+                f"Rule {rule.name!r} in {path} has {min(unknown)!r} in `unless`, "
+                "which is not the name of a rule before it.",
+            )
+        earlier.add(rule.name)
         if unknown := {*rule.some, *rule.none, rule.quote or "change"} - KINDS.keys():
             raise InputError(
                 "bad_rules",
@@ -119,30 +97,52 @@ def _read_rules(path: Path) -> tuple[Rule, ...]:
 
 def feedback(result: Result, rules: Sequence[Rule]) -> Feedback:
     """Of a result that is already `corrected`."""
-    # Surest first, since those are the ones to quote.
-    changes = sorted(filter(counts, result.revisions), key=lambda each: -(each.confidence or 0))
-
-    def made(kind: str) -> bool:
-        if kind in ("change", "paragraphs_changed") and changed_paragraphs(result.summary):
-            return True
-        return any(map(KINDS[kind], changes))
-
-    notes = [
-        Note(rule, list(filter(KINDS[rule.quote], changes))[:_MOST_QUOTES] if rule.quote else [])
-        for rule in rules
-        if all(map(made, rule.some)) and not any(map(made, rule.none))
-    ]
-    hers = {each.rule: each.text for each in result.review.remarks} if result.review else {}
-    found = Feedback([], [], [], [])
-    for note in notes:
+    edits = result.review.remarks if result.review else []
+    hers = {edit.rule: edit.text.strip() for edit in edits}
+    given = Feedback([], [], [], [])
+    homes = {"student": given.for_student, "teacher": given.suggestions, "alert": given.alerts}
+    spoken = _notes(result, rules)
+    for note in spoken:
         words = hers.get(note.rule.name)
-        if words is None:
-            homes = {
-                "student": found.for_student,
-                "teacher": found.suggestions,
-                "alert": found.alerts,
-            }
+        if words is None or note.rule.to == "alert":
             homes[note.rule.to].append(note)
         else:
-            (found.for_student if words else found.removed).append(note._replace(own_words=words))
-    return found
+            (given.for_student if words else given.removed).append(note._replace(own_words=words))
+    # What she wrote is hers, also once a corrected label or another file has silenced its rule.
+    for name, words in hers.items():
+        if words and all(note.rule.name != name for note in spoken):
+            given.for_student.append(Note(Rule(name, "", ""), [], words))
+    return given
+
+
+def _notes(result: Result, rules: Sequence[Rule]) -> list[Note]:
+    writing = Writing(result)
+
+    @cache
+    def found(kind: str) -> list[Finding]:
+        """Surest first, since those are the ones to quote."""
+        return sorted(KINDS[kind](writing), key=_doubt)
+
+    def sure(kind: str, rule: Rule) -> list[Finding]:
+        return [finding for finding in found(kind) if finding.confidence >= rule.confidence]
+
+    notes: list[Note] = []
+    for rule in rules:
+        is_silenced = any(
+            note.rule.name in rule.unless or (rule.last_resort and note.rule.to == rule.to)
+            for note in notes
+        )
+        if is_silenced or any(map(found, rule.none)) or not all(sure(k, rule) for k in rule.some):
+            continue
+        quotes = (
+            [each.revision for each in sure(rule.quote, rule) if each.revision]
+            if rule.quote
+            else []
+        )
+        notes.append(Note(rule, quotes[:_MOST_QUOTES]))
+    return notes
+
+
+def _doubt(finding: Finding) -> tuple[float, float]:
+    of_purpose = finding.revision and finding.revision.confidence
+    return -finding.confidence, -(of_purpose or 0)

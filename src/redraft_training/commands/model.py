@@ -70,3 +70,18 @@ def export(precision: Any, output: Path) -> None:
 
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(write_graph(dequantise(Bundle().read(ENCODER_FILE)), precision))
+
+
+@model.command()
+@click.option("--encoder", default="sentence-transformers/all-MiniLM-L6-v2", show_default=True)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+def requests(encoder: str, output: Path) -> None:
+    """Fit the weights that tell a teacher's requests from her praise: comments/requests.json."""
+    if output.exists():
+        raise click.UsageError(f"{output} exists. Name a new file.")
+    with needs_extra("train"):
+        from redraft_training.requests import fit_requests, labelled_comments, word_vectors
+
+    weights = fit_requests(labelled_comments(), word_vectors(encoder))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(msgspec.json.encode(weights) + b"\n")

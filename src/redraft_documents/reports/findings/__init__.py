@@ -1,0 +1,1 @@
+"""What feedback rules can ask of a result."""

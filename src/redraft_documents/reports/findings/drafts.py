@@ -1,0 +1,75 @@
+"""A result's two drafts, by paragraph."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from redraft_core.changes import growth
+from redraft_core.records import Quote, Result, Revision
+from redraft_documents.reports.changes import Side, counts
+from redraft_documents.reports.rows import paragraph_openers
+
+# A sentence that grows by this many words has gained a clause, not just another wording.
+_CLAUSE_WORDS = 4
+
+
+# A role that is less sure than this counts as unknown.
+KNOWN = 0.5
+
+
+class Finding(NamedTuple):
+    # None where there is no sentence to quote.
+    revision: Revision | None
+    confidence: float = 1.0
+
+
+class Sentence(NamedTuple):
+    quote: Quote
+    revision: Revision
+
+
+Findings = Iterable[Finding]
+Paragraph = list[Sentence]
+
+
+def says_more(revision: Revision) -> bool:
+    return revision.operation == "add" or growth(revision) >= _CLAUSE_WORDS
+
+
+def role_confidence(quotes: list[Quote], roles: Collection[str]) -> float:
+    """That of the surest sentence with one of these roles, or 0."""
+    return max((quote.role_confidence or 0 for quote in quotes if quote.role in roles), default=0)
+
+
+def paragraphs_of(result: Result, side: Side) -> list[Paragraph]:
+    """Of the body."""
+    body = (revision for revision in result.revisions if revision.part == "body")
+    sentences = [Sentence(quote, each) for each in body for quote in getattr(each, side)]
+    sentences.sort(key=lambda sentence: sentence.quote.start)
+    openers = paragraph_openers(getattr(result, side), [each.quote for each in sentences])
+    paragraphs: list[Paragraph] = []
+    for sentence in sentences:
+        if sentence.quote.start in openers or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(sentence)
+    return paragraphs
+
+
+class Drafts:
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.changes = [*filter(counts, result.revisions)]
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        """Of the later draft."""
+        return paragraphs_of(self.result, "new")
+
+    def after(self, quote: Quote, count: int) -> list[Quote]:
+        """The next sentences in its paragraph of the later draft."""
+        paragraph, place = self._places[quote.start]
+        return [sentence.quote for sentence in paragraph[place + 1 : place + 1 + count]]
+
+    @cached_property
+    def _places(self) -> dict[int, tuple[Paragraph, int]]:
+        return {s.quote.start: (p, k) for p in self.paragraphs for k, s in enumerate(p)}

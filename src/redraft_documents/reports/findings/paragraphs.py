@@ -1,0 +1,47 @@
+"""Paragraphs that were made, moved, written or extended."""
+
+from itertools import accumulate
+
+from redraft_core.changes import growth, word_count
+from redraft_documents.reports.findings.drafts import Drafts, Finding, Findings, Paragraph
+from redraft_documents.reports.findings.writing import Writing
+
+_PASSAGE_WORDS = 25
+# With fewer paragraphs, the first and the last are no opening and ending.
+_FEWEST = 3
+
+
+def made(drafts: Drafts) -> Findings:
+    breaks = drafts.result.summary.paragraph_breaks
+    return [Finding(None)] if breaks and breaks.added > breaks.removed else []
+
+
+def reordered(drafts: Drafts) -> Findings:
+    for first, *rest in drafts.paragraphs:
+        is_whole = bool(rest) and rest[-1].revision is first.revision
+        if is_whole and first.revision.operation == "move":
+            yield Finding(first.revision)
+
+
+def added(writing: Writing) -> Findings:
+    """Not in an essay that was written anew, where most are."""
+    new = [p for p in writing.paragraphs if all(s.revision.operation == "add" for s in p)]
+    return _passages(writing, new) if 2 * len(new) < len(writing.paragraphs) else []
+
+
+def extended(writing: Writing, place: int) -> Findings:
+    """`place` is 0 for the first paragraph and -1 for the last."""
+    paragraph = writing.paragraphs[place] if len(writing.paragraphs) >= _FEWEST else []
+    return _passages(writing, [paragraph]) if any(s.revision.old for s in paragraph) else []
+
+
+def _passages(writing: Writing, paragraphs: list[Paragraph]) -> Findings:
+    """Each one's first new sentence, if the new ones amount to a passage beyond what was cut."""
+    revisions, telling = writing.result.revisions, {*map(id, writing.telling)}
+    grown_by = dict(zip(map(id, revisions), accumulate(map(growth, revisions)), strict=True))
+    for paragraph in paragraphs:
+        first, last = paragraph[0].revision, paragraph[-1].revision
+        gained = grown_by[id(last)] - grown_by[id(first)] + growth(first)
+        new = [s for s in paragraph if s.revision.operation == "add" and id(s.revision) in telling]
+        if min(gained, word_count([sentence.quote for sentence in new])) >= _PASSAGE_WORDS:
+            yield Finding(new[0].revision)

@@ -1,0 +1,1 @@
+"""How often each default remark is true."""
