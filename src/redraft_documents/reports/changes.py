@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from redraft_core.changes import word_count as word_count
 from redraft_core.edits import change_only_spaces
 from redraft_core.records import Quote, Result, Revision
 

@@ -1,45 +1,34 @@
-"""What the class page shows. It keeps a few numbers for each pair, and only its first words."""
+"""What the class page shows."""
 
 import re
-import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from statistics import multimode
 from typing import NamedTuple
 
 from redraft_core.purposes import Purpose
-from redraft_core.records import Failure, Result
-from redraft_documents.origin import Origin, bare_name, failure_status
+from redraft_core.records import CommentOutcome, Result
+from redraft_core.words import tokens, words
+from redraft_documents.reports import standing
+from redraft_documents.reports.class_lines import Line, line_of, quoted, shortened
+from redraft_documents.reports.depth import BAND_NAMES, Band
 from redraft_documents.reports.feedback import Rule
 from redraft_documents.reports.student import Comparison
-from redraft_documents.reports.wording import depth
 
-_OPENING_CHARACTERS = 70
+_PASSAGE_CHARACTERS = 120
 
 Drafts = tuple[str, str]
 
 
-class Line(NamedTuple):
-    """One pair in the class's table."""
+class Mention(NamedTuple):
+    """A student, and the sentence that is meant."""
 
-    origin: Origin
-    link: str
-    status: str
-    remarks: list[str]
-    # None where the pair failed, so that it can never show as "no changes".
-    content: int | None = None
-    surface: int = 0
-    words_gained: int = 0
-    focus: Purpose | None = None
-    opening: str = ""
+    line: Line
+    quote: str = ""
 
-    @property
-    def student(self) -> str:
-        return self.origin.student
 
-    @property
-    def bare_name(self) -> str:
-        return bare_name(self.student).casefold()
+class Request(NamedTuple):
+    text: str
+    untouched: list[Mention]
 
 
 @dataclass
@@ -47,44 +36,69 @@ class Step:
     """The whole class, from one draft to the next."""
 
     lines: list[Line] = field(default_factory=list)
-    statuses: Counter[str] = field(default_factory=Counter)
     changes: Counter[Purpose] = field(default_factory=Counter)
     students: Counter[Purpose] = field(default_factory=Counter)
-    patterns: dict[Rule, list[Line]] = field(default_factory=dict)
+    patterns: dict[Rule, list[Mention]] = field(default_factory=lambda: defaultdict(list))
+    without_thesis: list[Mention] = field(default_factory=list)
+    without_other_side: list[Mention] = field(default_factory=list)
+    request_count: int = 0
+    # By its words, since a teacher writes the same to many students.
+    requests: dict[str, Request] = field(default_factory=dict)
 
     def add(self, pair: Comparison, page: str) -> Line:
-        outcome, origin, link = pair.outcome, pair.origin, f"{page}#{pair.anchor}"
-        if isinstance(outcome, Failure):
-            line = Line(origin, link, failure_status(outcome), pair.remarks)
-        else:
-            summary = outcome.summary
-            made = +Counter(summary.purposes)
-            self.changes += made
-            self.students.update(made.keys())
-            line = Line(
-                origin,
-                link,
-                depth(summary),
-                pair.remarks,
-                summary.categories["content"],
-                summary.categories["surface"],
-                summary.words.new - summary.words.old,
-                commonest[0] if len(commonest := multimode(made.elements())) == 1 else None,
-                _opening(outcome),
-            )
-        for note in pair.notes:
+        self.lines.append(line := line_of(pair, page))
+        if not (result := pair.result):
+            return line
+        made = +Counter(result.summary.purposes)
+        self.changes += made
+        self.students.update(made.keys())
+        for note in pair.feedback.for_student + pair.feedback.suggestions:
             if note.rule.pattern:
-                self.patterns.setdefault(note.rule, []).append(line)
-        self.lines.append(line)
-        self.statuses[line.status] += 1
+                self.patterns[note.rule].append(Mention(line, quoted(note)))
+        if standing.lacks_a_thesis(result):
+            self.without_thesis.append(Mention(line))
+        if standing.lacks_the_other_side(result):
+            self.without_other_side.append(Mention(line))
+        self.request_count += len(standing.requests(result))
+        for comment in standing.untouched_requests(result):
+            text = shortened(comment.text)
+            key = " ".join(words(tokens(text))) or text
+            request = self.requests.setdefault(key, Request(text, []))
+            request.untouched.append(Mention(line, _passage(result, comment)))
         return line
 
-    def commonest_patterns(self) -> list[tuple[Rule, list[Line]]]:
-        return sorted(self.patterns.items(), key=lambda each: (-len(each[1]), each[0].name))
+    def bands(self, section: str | None = None) -> dict[Band, list[Line]]:
+        found: dict[Band, list[Line]] = {band: [] for band in BAND_NAMES}
+        for line in self.lines:
+            if line.depth and section in (None, line.origin.section):
+                found[line.depth.band].append(line)
+        return found
+
+    def sections(self) -> list[str]:
+        """None, unless there are several."""
+        names = {line.origin.section for line in self.lines}
+        return sorted(names, key=lambda name: (not name, _natural(name))) if len(names) > 1 else []
+
+    def commonest_patterns(self) -> list[tuple[Rule, list[Mention]]]:
+        """Those that are sure come first."""
+        return sorted(
+            self.patterns.items(),
+            key=lambda each: (each[0].to != "student", -len(each[1]), each[0].name),
+        )
+
+    def commonest_requests(self) -> list[Request]:
+        return sorted(self.requests.values(), key=lambda request: -len(request.untouched))
 
     def shared_names(self) -> set[str]:
         holders = Counter(line.bare_name for line in self.lines)
         return {name for name, count in holders.items() if count > 1}
+
+    def sort(self) -> None:
+        self.lines.sort(key=_by_name)
+        untouched = (request.untouched for request in self.requests.values())
+        lacking = (self.without_thesis, self.without_other_side)
+        for mentions in (*self.patterns.values(), *untouched, *lacking):
+            mentions.sort(key=lambda mention: _by_name(mention.line))
 
 
 @dataclass
@@ -111,8 +125,13 @@ class Overview:
         self.steps = dict(sorted(self.steps.items(), key=lambda step: _natural(" ".join(step[0]))))
         self.students.sort(key=lambda lines: _by_name(next(iter(lines.values()))))
         for step in self.steps.values():
-            for lines in (step.lines, *step.patterns.values()):
-                lines.sort(key=_by_name)
+            step.sort()
+
+
+def _passage(result: Result, comment: CommentOutcome) -> str:
+    if comment.start is None:
+        return ""
+    return shortened(result.old[comment.start : comment.end], _PASSAGE_CHARACTERS)
 
 
 def _by_name(line: Line) -> tuple[str, str]:
@@ -122,9 +141,3 @@ def _by_name(line: Line) -> tuple[str, str]:
 def _natural(text: str) -> str:
     """Sorts 2 before 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), text.casefold())
-
-
-def _opening(result: Result) -> str:
-    body = (quote for each in result.revisions if each.part == "body" for quote in each.new)
-    first = next((quote.text for quote in body), "")
-    return textwrap.shorten(first, _OPENING_CHARACTERS, placeholder="…")

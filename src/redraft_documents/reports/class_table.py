@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from redraft_core.purposes import PURPOSES
-from redraft_core.records import Failure, Outcome
+from redraft_core.records import Failure, Outcome, Result
 from redraft_core.review import corrected
 from redraft_documents.origin import Origin, failure_status, is_erased
 from redraft_documents.reports.changes import largest_content_changes, sentences
+from redraft_documents.reports import standing
+from redraft_documents.reports.depth import depth_of
 from redraft_documents.reports.feedback import Rule, feedback
-from redraft_documents.reports.wording import depth
+from redraft_documents.reports.wording import status
 from redraft_documents.tables import csv_line
 
 _OPERATIONS = {"add": "added", "delete": "deleted", "modify": "modified", "move": "moved"}
@@ -17,6 +19,8 @@ COLUMNS = (
     *_OPERATIONS.values(),
     *PURPOSES,
     *("words_old", "words_new", "feedback", "largest_change", "warnings", "error"),
+    *("section", "depth", "depth_in_doubt", "thesis_old", "thesis_new", "thesis_change", "lacks"),
+    *("requests", "requests_untouched", "suggestions", "alerts", "note"),
 )
 
 
@@ -34,11 +38,12 @@ def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
         "id": outcome.id,
         "student_id": outcome.student_id or "",
         "lms_id": origin.lms_id,
+        "section": origin.section,
         # A spreadsheet would read "1-2" as a date.
         "drafts": " to ".join(map(str, origin.drafts)),
     }
     if is_erased(outcome):
-        cells |= {"student": "", "status": "erased"}
+        cells |= {"student": "", "section": "", "status": "erased"}
     elif isinstance(outcome, Failure):
         cells |= {"status": failure_status(outcome), "error": outcome.error.message}
     else:
@@ -48,12 +53,36 @@ def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
         cells |= dict(tallies)
         cells |= {_OPERATIONS.get(key, key): count for key, count in summary.operations.items()}
         cells |= {
-            "status": depth(summary),
+            "status": status(summary),
             "changes": summary.changes,
             "words_old": summary.words.old,
             "words_new": summary.words.new,
-            "feedback": " ".join(note.rule.name for note in feedback(outcome, rules).for_student),
             "largest_change": "".join(sentences(each.new or each.old) for each in largest),
             "warnings": " ".join(warning.message for warning in outcome.warnings),
         }
+        cells |= _argument(outcome) | _feedback(outcome, rules)
     return csv_line(cells.get(column, "") for column in COLUMNS)
+
+
+def _argument(result: Result) -> dict[str, object]:
+    depth, thesis = depth_of(result), result.thesis
+    lacks = {"thesis": standing.lacks_a_thesis, "other_side": standing.lacks_the_other_side}
+    return {
+        "depth": depth.band,
+        "depth_in_doubt": "yes" if depth.is_doubtful else "",
+        "thesis_old": sentences(thesis.old) if thesis else "",
+        "thesis_new": sentences(thesis.new) if thesis else "",
+        "thesis_change": thesis.change if thesis else "",
+        "lacks": " ".join(name for name, is_lacking in lacks.items() if is_lacking(result)),
+    }
+
+
+def _feedback(result: Result, rules: Sequence[Rule]) -> dict[str, object]:
+    given = feedback(result, rules)
+    notes = {"feedback": given.for_student, "suggestions": given.suggestions, "alerts": given.alerts}
+    return {
+        **{column: " ".join(note.rule.name for note in own) for column, own in notes.items()},
+        "requests": len(standing.requests(result)),
+        "requests_untouched": len(standing.untouched_requests(result)),
+        "note": result.review.note if result.review else "",
+    }

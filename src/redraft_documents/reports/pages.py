@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from redraft_core.purposes import CATEGORY
-from redraft_documents.reports import changes, outline, rows, wording
+from redraft_documents.reports import changes, depth, outline, rows, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 # In the head of every page, so that a later run knows which files are its own to replace.
@@ -44,6 +44,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         asset=asset,
+        BAND_NAMES=depth.BAND_NAMES,
         CATEGORY=CATEGORY,
         marked=rows.marked,
         outline=outline,

@@ -6,7 +6,7 @@ from redraft_core.purposes import Purpose
 from redraft_core.records import Failure, Operation, Outcome, Passage, Revision, Subject, Summary
 from redraft_documents.origin import failure_status
 
-Depth = Literal["unchanged", "polished", "revised"]
+Status = Literal["unchanged", "polished", "revised"]
 
 # Below this a purpose is likelier wrong than right.
 DOUBTFUL_BELOW = 0.5
@@ -50,12 +50,7 @@ SUBJECT_NAMES: dict[Subject, str] = {
     "detail": "detail",
     "wording": "wording",
     "conventions": "spelling and grammar",
-    "cutting": "shorten the essay",
-}
-DEPTH_NAMES: dict[Depth, str] = {
-    "revised": "Revised content",
-    "polished": "Only polished",
-    "unchanged": "Changed nothing",
+    "cutting": "length",
 }
 # By verdict, and by whether the sentence was removed: a deletion's verdict is on what went.
 _HINTS = {
@@ -107,7 +102,7 @@ def reasoning_hint(revision: Revision) -> str:
     return _HINTS.get((verdict, revision.operation == "delete"), "")
 
 
-def depth(summary: Summary) -> Depth:
+def status(summary: Summary) -> Status:
     if summary.categories["content"]:
         return "revised"
     return "polished" if summary.changes or changed_paragraphs(summary) else "unchanged"

@@ -1,0 +1,53 @@
+"""How deeply a draft was revised, in bands. A band is no grade."""
+
+from typing import Literal, NamedTuple
+
+from redraft_core.changes import word_count
+from redraft_core.records import Result, Revision
+from redraft_documents.reports import wording
+from redraft_documents.reports.changes import counts, size
+
+Band = Literal["rewritten", "much", "some", "little", "polished", "unchanged"]
+
+BAND_NAMES: dict[Band, str] = {
+    "rewritten": "Rewrote most of it",
+    "much": "Revised much",
+    "some": "Revised some passages",
+    "little": "Revised a little",
+    "polished": "Only polished",
+    "unchanged": "Changed nothing",
+}
+# The words that changes to content put in or took out, as a share of the longer draft.
+_LEAST_SHARES: dict[Band, float] = {"rewritten": 0.8, "much": 0.3, "some": 0.1, "little": 0}
+# So many words added or removed are content, whatever their purpose.
+_SENTENCE_WORDS = 8
+
+
+class Depth(NamedTuple):
+    band: Band
+    # Whether all that parts it from polish is a "Maybe".
+    is_doubtful: bool = False
+
+    @property
+    def name(self) -> str:
+        name = BAND_NAMES[self.band]
+        return f"Maybe {name.lower()}" if self.is_doubtful else name
+
+    @property
+    def rank(self) -> int:
+        return 2 * [*reversed(BAND_NAMES)].index(self.band) + 2 - self.is_doubtful
+
+
+def depth_of(result: Result) -> Depth:
+    content = [each for each in result.revisions if counts(each) and each.category == "content"]
+    if not content:
+        return Depth("unchanged" if wording.status(result.summary) == "unchanged" else "polished")
+    words = result.summary.words
+    share = sum(size(result, revision) for revision in content) / max(words.old, words.new, 1)
+    band = next(band for band, least in _LEAST_SHARES.items() if share >= least)
+    return Depth(band, not any(map(_is_surely_content, content)))
+
+
+def _is_surely_content(revision: Revision) -> bool:
+    grew = abs(word_count(revision.new) - word_count(revision.old))
+    return grew >= _SENTENCE_WORDS or not wording.is_doubtful(revision)
