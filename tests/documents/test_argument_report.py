@@ -8,7 +8,7 @@ from redraft_documents.reports.feedback import feedback, load_rules
 from redraft_documents.reports.rows import marked
 from redraft_documents.reports.student import pair_page
 from redraft_documents.reports.terminal import diff_lines
-from redraft_documents.reports.wording import depth, headline
+from redraft_documents.reports.wording import headline, status
 from tests.documents.results import EVIDENCE, KEPT, REASONING, change, result_of, same
 
 
@@ -42,7 +42,7 @@ def test_the_page_shows_both_theses_and_each_paragraphs_roles():
 
 
 def test_the_terminal_shows_the_thesis():
-    shown = unstyle("\n".join(diff_lines(argued())))
+    shown = unstyle("\n".join(diff_lines(argued(), ())))
     assert "opposite side.\n  was Buses <b>should</b> run.\n  is  Buses should not run." in shown
 
 
@@ -55,9 +55,9 @@ def test_new_paragraphs_alone_are_revising():
     result = result_of(KEPT, same("Trains are good."))
     result.summary.paragraph_breaks = ParagraphBreaks(added=1, removed=0)
     assert headline(result.summary) == "1 paragraph break added."
-    assert depth(result.summary) == "polished"
+    assert status(result.summary) == "polished"
     assert [note.rule.name for note in feedback(result, load_rules()).for_student] == [
-        "paragraphs_changed"
+        "paragraphs_made"
     ]
 
 

@@ -4,13 +4,15 @@ from io import StringIO
 
 import click
 import lxml.html
+import pytest
 
-from redraft_core.records import Failure, Notice
+from redraft_core.records import CommentOutcome, Failure, Notice, Review, Thesis, Tick
 from redraft_documents.reports.class_report import report_files
-from redraft_documents.reports.feedback import load_rules
+from redraft_documents.reports.feedback import Rule, load_rules
 from redraft_documents.reports.terminal import diff_lines
 from tests.documents.results import (
-    EVIDENCE,
+    CLAIM,
+    CUT,
     KEPT,
     POLISH,
     change,
@@ -32,15 +34,111 @@ def report(*outcomes):
     return {name: "".join(pieces) for name, pieces in report_files(outcomes, RULES)}
 
 
+def rows_of(files):
+    return [*csv.DictReader(StringIO(files["class.csv"].removeprefix("\ufeff")))]
+
+
 def test_class_page_counts_patterns_and_never_shows_a_failure_as_no_change():
-    evidence = [result_of(KEPT, EVIDENCE, id=f"e{number}") for number in range(14)]
-    files = report(*evidence, result_of(KEPT, id="bo"), result_of(POLISH, id="cy"), UNREAD)
+    cuts = [result_of(KEPT, CUT, id=f"e{number}") for number in range(14)]
+    files = report(*cuts, result_of(KEPT, id="bo"), result_of(POLISH, id="cy"), UNREAD)
     page = files["index.html"]
-    assert texts(page, "//*[@class='tiles']//b") == ["14", "1", "1", "1"]
-    assert texts(page, "//h3")[0] == "14 added evidence without reasoning"
+    assert texts(page, "//*[@class='tiles']//b") == ["0", "14", "0", "0", "1", "1", "1"]
+    assert texts(page, "//h3")[0] == "14 only removed sentences"
+    assert texts(page, "//*[@class='quoted']/li")[0] == f"e0 {CUT[0]}"
     assert texts(page, "//tbody/tr[last()]/*")[:3] == ["dee", "Unreadable", ""]
     links = {link.partition("#")[0] for link in lxml.html.fromstring(page).xpath("//a/@href")}
-    assert links == files.keys() - {"index.html"}
+    assert links == {name for name in files if not name.startswith("slips/")} - {"index.html"}
+
+
+@pytest.mark.parametrize(
+    ("added", "confidence", "band", "name"),
+    [
+        (3, 0.3, "little", "Maybe revised a little"),
+        (3, 0.8, "little", "Revised a little"),
+        (20, 0.3, "some", "Revised some passages"),
+        (100, 0.3, "much", "Revised much"),
+        (900, 0.3, "rewritten", "Rewrote most of it"),
+    ],
+)
+def test_depth_is_in_bands_and_shows_its_doubt(added, confidence, band, name):
+    files = report(
+        result_of(same("word " * 100), change("", "new " * added, "general", confidence))
+    )
+    assert texts(files["index.html"], "//tbody/tr/td[1]") == [name]
+    (row,) = rows_of(files)
+    assert (row["status"], row["depth"], bool(row["depth_in_doubt"])) == (
+        "revised",
+        band,
+        "Maybe" in name,
+    )
+
+
+def commented(name, *responses, **fields):
+    said = {"untouched": "Say <why>.", "revised": "Cut this."}
+    comments = [
+        CommentOutcome(said[each], 0, 5, "", True, [], "unchanged", each, []) for each in responses
+    ]
+    praise = CommentOutcome("Nice.", 0, 5, "", False, [], "unchanged", "untouched", [])
+    return result_of(KEPT, POLISH, id=name, comments=[*comments, praise], **fields)
+
+
+def test_untouched_requests_are_listed_with_their_students_and_follow_her_ticks():
+    ticked = commented(
+        "cy", "untouched", "revised", review=Review(ticks=[Tick(0, True), Tick(1, False)])
+    )
+    files = report(commented("al", "untouched", "revised"), commented("bo", "untouched"), ticked)
+    page = files["index.html"]
+    assert texts(page, "//*[@class='requests']/h2") == ["Your requests that seem untouched: 3 of 5"]
+    assert texts(page, "//*[@class='requests']/ul/li") == [
+        "Say <why>. al Busesbo Buses",
+        "Cut this. cy Buses",
+    ]
+    assert [(r["requests"], r["requests_untouched"]) for r in rows_of(files)] == [
+        ("2", "1"),
+        ("1", "1"),
+        ("2", "1"),
+    ]
+
+
+def test_the_terminal_shows_comments_and_the_given_rules():
+    mine = Rule("mine", "Well polished", "Go on.", some=("surface",))
+    shown = click.unstyle("\n".join(diff_lines(commented("al", "untouched"), [mine])))
+    assert (
+        "Say <why>.\n    On: Buses are bad.\n    Unchanged. It seems not to have been acted on."
+        in shown
+    )
+    assert shown.endswith("For the next draft\n  Well polished. Go on.")
+
+
+def test_sections_theses_and_what_arguments_lack():
+    def student(name, section, *roles):
+        result = result_of(CLAIM, KEPT, metadata={"student": name, "section": section})
+        for revision, role in zip(result.revisions, roles, strict=True):
+            for quote in revision.old + revision.new:
+                quote.role, quote.role_confidence = role, 0.9
+        first = result.revisions[0]
+        result.thesis = (
+            Thesis(first.old, first.new, "changed")
+            if roles[0] == "thesis"
+            else Thesis([], [], "none")
+        )
+        return result
+
+    files = report(
+        student("Al", "Period 10", "thesis", "claim"),
+        student("Bo", "Period 2", "claim", "rebuttal"),
+    )
+    page = files["index.html"]
+    assert texts(page, "//*[@class='sections']/tbody//th") == ["Period 2", "Period 10"]
+    assert texts(page, "//*[@class='theses']//*[@class='who']") == ["Bo", "Al"]
+    assert texts(page, "//*[@class='thesis-list']//q") == [*CLAIM[:2]]
+    al, bo = rows_of(files)
+    assert (al["section"], al["thesis_new"], al["lacks"], bo["lacks"]) == (
+        "Period 10",
+        CLAIM[1],
+        "other_side",
+        "thesis",
+    )
 
 
 def test_csv_has_lms_ids_and_no_formulas():
@@ -56,7 +154,9 @@ def test_csv_has_lms_ids_and_no_formulas():
 
 
 def test_the_diff_needs_no_colour_and_passes_no_control_codes():
-    lines = diff_lines(result_of(KEPT, POLISH, change("", "Look\x1b]0;x\x07 here.", "general")))
+    lines = diff_lines(
+        result_of(KEPT, POLISH, change("", "Look\x1b]0;x\x07 here.", "general")), RULES
+    )
     text = click.unstyle("\n".join(lines))
     assert "- They come late [-alot.-]" in text and "+ They come late {+often.+}" in text
     assert "\x1b" not in text and "\x07" not in text

@@ -50,7 +50,7 @@ def test_nothing_reads_as_a_grade():
     )
     (page,) = texts(pair_page(result, RULES), "//main")
     rule_text = " ".join(f"{rule.title} {rule.say} {rule.pattern} {rule.lesson}" for rule in RULES)
-    for shown in (page, "\n".join(diff_lines(result))):
+    for shown in (page, "\n".join(diff_lines(result, RULES))):
         assert "The removed sentence may have linked evidence to a claim." in shown
         assert not re.search(
             r"desirable|\b(grade|score|good|bad|poor|weak)\b", shown + rule_text, re.I

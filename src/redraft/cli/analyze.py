@@ -64,7 +64,7 @@ def analyze(
     elif form in ("html", "slip"):
         text = _page(result, new, rules, is_slip=form == "slip")
     else:
-        text = _diff(result, coloured=not output and _wants_colour())
+        text = _diff(result, rules, coloured=not output and _wants_colour())
     write_text([text], output)
 
 
@@ -73,10 +73,10 @@ def _wants_colour() -> bool:
     return not os.environ.get("NO_COLOR") and (is_forced or sys.stdout.isatty())
 
 
-def _diff(result: Result, coloured: bool) -> str:
+def _diff(result: Result, rules: Sequence[Rule], coloured: bool) -> str:
     from redraft_documents.reports.terminal import diff_lines
 
-    text = "\n".join(diff_lines(result)) + "\n"
+    text = "\n".join(diff_lines(result, rules)) + "\n"
     return text if coloured else click.unstyle(text)
 
 

@@ -6,8 +6,8 @@ from redraft_core.purposes import PURPOSES
 from redraft_core.records import Failure, Outcome, Result
 from redraft_core.review import corrected
 from redraft_documents.origin import Origin, failure_status, is_erased
-from redraft_documents.reports.changes import largest_content_changes, sentences
 from redraft_documents.reports import standing
+from redraft_documents.reports.changes import largest_content_changes, sentences
 from redraft_documents.reports.depth import depth_of
 from redraft_documents.reports.feedback import Rule, feedback
 from redraft_documents.reports.wording import status
@@ -79,7 +79,11 @@ def _argument(result: Result) -> dict[str, object]:
 
 def _feedback(result: Result, rules: Sequence[Rule]) -> dict[str, object]:
     given = feedback(result, rules)
-    notes = {"feedback": given.for_student, "suggestions": given.suggestions, "alerts": given.alerts}
+    notes = {
+        "feedback": given.for_student,
+        "suggestions": given.suggestions,
+        "alerts": given.alerts,
+    }
     return {
         **{column: " ".join(note.rule.name for note in own) for column, own in notes.items()},
         "requests": len(standing.requests(result)),

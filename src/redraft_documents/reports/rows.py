@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from markupsafe import Markup, escape
 
+from redraft_core.changes import word_count
 from redraft_core.records import Quote, Result, Revision
-from redraft_documents.reports.changes import Side, counts, stretches, word_count
+from redraft_documents.reports.changes import Side, counts, stretches
 
 _TAGS: dict[Side, Markup] = {"old": Markup("<del>{}</del>"), "new": Markup("<ins>{}</ins>")}
 _BLANK_LINE_OR_INDENT = re.compile(r"\n\s")

@@ -133,7 +133,7 @@ def _quoted(text: str) -> str:
 def _headline(result: Result) -> str:
     """Without the counts of content and surface, which are estimates."""
     summary = result.summary
-    if wording.depth(summary) == "unchanged":
+    if wording.status(summary) == "unchanged":
         return wording.headline(summary)
     changes = wording.counted(summary.changes, "change") if summary.changes else "New paragraphing"
     before = wording.counted(summary.words.old, "word")

@@ -10,8 +10,8 @@ from redraft_core.records import CommentOutcome, Response, Result, Revision
 from redraft_documents.reports import wording
 from redraft_documents.reports.changes import Side, sentences, stretches
 from redraft_documents.reports.feedback import Note, Rule, feedback
-from redraft_documents.reports.passages import commented
 from redraft_documents.reports.outline import is_doubtful, thesis_change
+from redraft_documents.reports.passages import commented
 from redraft_documents.text import printable
 
 _SIGNS: dict[Side, tuple[str, str, str]] = {

@@ -37,6 +37,7 @@ def evaluate_feedback(gold: Path, persuade: Path, work: Path, feedback: Path | N
     """How often each feedback rule speaks, and how often it is right."""
     from redraft.pipeline import Pipeline
     from redraft_documents.reports.feedback import load_rules
+    from redraft_evaluation.feedback.class_page import class_table
     from redraft_evaluation.feedback.table import rule_table
     from redraft_evaluation.feedback.trials import (
         FeedbackTrial,
@@ -59,7 +60,8 @@ def evaluate_feedback(gold: Path, persuade: Path, work: Path, feedback: Path | N
             held_out = [essay for essay in essays if essay.fold == number]
             yield from essay_trials(held_out, long_paragraphs(pairs), Pipeline.load(bundle))
 
-    click.echo(rule_table(trials(), load_rules(feedback)))
+    rules, tried = load_rules(feedback), [*trials()]
+    click.echo(f"{rule_table(tried, rules)}\n\n{class_table(tried)}")
 
 
 @click.command("comments")

@@ -11,14 +11,16 @@ from typing import Literal, NamedTuple
 
 from redraft_core.records import Outcome, Pair, Result
 from redraft_evaluation.argument.reversals import reversed_pair
-from redraft_evaluation.feedback.light_pairs import lighter
+from redraft_evaluation.feedback.light_pairs import lighter, polish_only
 from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.role_essays import RoleEssay
 from redraft_training.corpora.role_pairs import thinned
 
 Analyse = Callable[[Sequence[Pair]], Sequence[Outcome]]
 # How the pair was made. Only a `whole` one is as its writer left it.
-Making = Literal["whole", "light", "added", "cut", "reversed", "paragraph", "swapped", "pasted"]
+Making = Literal[
+    "whole", "light", "polish", "added", "cut", "reversed", "paragraph", "swapped", "pasted"
+]
 
 _LIGHT_PAIRS = 5
 # The rarer kinds of pair are made of one essay in so many.
@@ -35,6 +37,10 @@ def revision_trials(pairs: Sequence[GoldPair], analyse: Analyse) -> Iterator[Fee
     for pair in pairs:
         if pair.fold % 2:
             yield from _trial("whole", pair, Pair(pair.id, pair.old, pair.new), analyse)
+            if polish := polish_only(pair):
+                yield from _trial(
+                    "polish", polish, Pair(polish.id, polish.old, polish.new), analyse
+                )
             for light in filter(None, (lighter(pair, number) for number in range(_LIGHT_PAIRS))):
                 yield from _trial("light", light, Pair(light.id, light.old, light.new), analyse)
 

@@ -24,7 +24,7 @@ def verdicts(trial: FeedbackTrial, note: Note) -> dict[Source, bool]:
     """From each source that has a label for it."""
     name, found = note.rule.name, dict[Source, bool]()
     if isinstance(trial.gold, GoldPair):
-        # A light pair repeats its whole pair's sentences, so it counts only for whole-essay claims.
+        # A made pair repeats its whole pair's sentences, so it counts only for whole-essay claims.
         if name in _BY_REVISIONS and (trial.making == "whole" or not note.rule.quote):
             found["ArgRewrite"] = _BY_REVISIONS[name](trial.gold, note.quotes)
     elif name in _BY_MAKING:

@@ -10,12 +10,14 @@ from pathlib import Path
 import msgspec
 
 from redraft_core.negation import spell_out
-from redraft_core.words import LETTER_OR_DIGIT, stems, tokens, words
+from redraft_core.words import stems, tokens, words
 
 # No part of a bundle, so that every bundle has it.
 WEIGHTS_FILE = Path(__file__).with_name("requests.json")
 FIRST, WORD = "first ", "word "
 
+# With no word beside them, these ask for something.
+_MARKS = re.compile(r"[?¶^,.;]+(?![-)])")
 _CLAUSE_END = re.compile(
     r"(?<=[.!?;:])[\"”’)]?\s+|\n+|\s*[—–]\s*|\s+-+\s+|--+|,?\s+(?=(?:but|however|although)\b)",
     re.IGNORECASE,
@@ -23,9 +25,8 @@ _CLAUSE_END = re.compile(
 
 
 def clauses(comment: str) -> list[str]:
-    """Bare marks, such as a smiley, count only where there is no word."""
-    found = [clause for clause in _CLAUSE_END.split(comment) if tokens(clause)]
-    return [clause for clause in found if LETTER_OR_DIGIT.search(clause)] or found
+    """Without bare marks, such as a smiley."""
+    return [clause for clause in _CLAUSE_END.split(comment) if words(tokens(clause))]
 
 
 def features(clause: str) -> dict[str, float]:
@@ -45,7 +46,8 @@ def log_odds(weights: dict[str, float], clause: str) -> float:
 
 def requests_in(comment: str, weights: dict[str, float] | None = None) -> list[str]:
     """The clauses that ask. Each is one more chance of a mistake, so more must be surer."""
-    found = clauses(comment)
+    if not (found := clauses(comment)):
+        return _MARKS.findall(comment)
     return [each for each in found if log_odds(weights or _shipped(), each) > math.log(len(found))]
 
 

@@ -19,7 +19,8 @@ _WORDS: dict[Subject, str] = {
     ),
     "reasoning": (
         r"reasoning|explain\w*|explanations?|analy[sz]\w+|commentary|warrants?|unpack|so what|why"
-        r"|significan\w+|reflect\w*|(?:connect|tie|link|relate)\w* (?:\w+ ){0,3}(?:to|back)"
+        r"|significan\w+|reflection|reflect (?:on|more)"
+        r"|(?:connect|tie|link|relate)\w* (?:\w+ ){0,3}(?:to|back)"
     ),
     "other_side": (
         r"counter[- ]?(?:argu|claim|point)\w*|rebut\w*|refut\w+|objections?|opponents?|naysayers?"

@@ -82,8 +82,8 @@ KINDS: dict[str, Kind] = {
         lambda r: r.operation == "delete" and _seems(r, "desirable")
     ),
     "thesis_added": thesis.added,
-    "thesis_changed": partial(thesis.altered, change="changed"),
-    "thesis_reversed": partial(thesis.altered, change="reversed"),
+    "thesis_changed": partial(thesis.altered, changes=["changed", "added"]),
+    "thesis_reversed": partial(thesis.altered, changes=["reversed"]),
     "support_kept": thesis.support_kept,
     "new_evidence": support.new_evidence,
     "evidence_explained": partial(support.new_evidence, sequel="explanation"),

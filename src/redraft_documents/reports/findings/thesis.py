@@ -1,5 +1,7 @@
 """What became of the thesis, and whether its support followed."""
 
+from collections.abc import Collection
+
 from redraft_core.records import ThesisChange
 from redraft_documents.reports.findings.drafts import (
     KNOWN,
@@ -25,13 +27,14 @@ def added(writing: Writing) -> Findings:
             yield Finding(revision, sure)
 
 
-def altered(drafts: Drafts, change: ThesisChange) -> Findings:
-    """It is as sure as the less sure of the two drafts' theses."""
+def altered(drafts: Drafts, changes: Collection[ThesisChange]) -> Findings:
     thesis = drafts.result.thesis
-    if not thesis or thesis.change != change:
+    if not thesis or thesis.change not in changes:
         return []
-    sure = min(role_confidence(side, _THESIS) for side in (thesis.old, thesis.new))
+    old, new = (role_confidence(side, _THESIS) for side in (thesis.old, thesis.new))
     holders = (each for each in drafts.changes if role_confidence(each.new, _THESIS))
+    # A reversal must be sure of both theses. A change to either is a change of thesis.
+    sure = min(old, new) if thesis.change == "reversed" else max(old, new)
     return [Finding(each, sure) for each in holders if each.category == "content"][:1]
 
 
