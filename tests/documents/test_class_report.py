@@ -47,7 +47,9 @@ def test_class_page_counts_patterns_and_never_shows_a_failure_as_no_change():
     assert texts(page, "//*[@class='quoted']/li")[0] == f"e0 {CUT[0]}"
     assert texts(page, "//tbody/tr[last()]/*")[:3] == ["dee", "Unreadable", ""]
     links = {link.partition("#")[0] for link in lxml.html.fromstring(page).xpath("//a/@href")}
-    assert links == {name for name in files if not name.startswith("slips/")} - {"index.html"}
+    assert links == {name for name in files if not name.startswith("slips/")} - {"index.html"} | {
+        "slips.html"
+    }
 
 
 @pytest.mark.parametrize(
