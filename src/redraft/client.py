@@ -48,13 +48,17 @@ class _Sent:
 
 
 class Client:
-    """`key` defaults to `REDRAFT_API_KEY`. An outage is waited out for `retry_seconds`."""
+    """`key` defaults to `REDRAFT_API_KEY`. An outage is waited out for `retry_seconds`.
+
+    With `teacher`, a tenant's own key submits that teacher's batches and sees no others.
+    """
 
     def __init__(
         self,
         url: str,
         key: str | None = None,
         *,
+        teacher: str | None = None,
         retry_seconds: float = 300,
         verify: SSLContext | bool = True,
     ) -> None:
@@ -78,6 +82,8 @@ class Client:
             timeout=httpx2.Timeout(120, connect=5),
             verify=verify,
         )
+        if teacher is not None:
+            self._http.headers["redraft-teacher"] = quote(teacher, errors="surrogatepass")
 
     def __enter__(self) -> Self:
         return self
@@ -94,24 +100,28 @@ class Client:
 
     def submit(
         self,
-        pairs: Iterable[Pair | Mapping[str, Any]],
+        pairs: Iterable[Pair | Failure | Mapping[str, Any]],
         metadata: Mapping[str, Any] | None = None,
         idempotency_key: str | None = None,
+        reference: str | None = None,
     ) -> dict[str, Any]:
         """Queues one batch and returns it. Give a key to be safe across your own restarts too."""
         headers = {"idempotency-key": idempotency_key or str(uuid.uuid4())}
-        body = {"pairs": list(pairs), "metadata": metadata}
+        body = {"pairs": list(pairs), "metadata": metadata, **_given(reference=reference)}
         return self._call("POST", "batches", body, headers=headers)
 
     def batch(self, batch_id: str) -> dict[str, Any]:
         return self._call("GET", _path("batches", batch_id))
 
-    def batches(self) -> Iterator[dict[str, Any]]:
-        """All of the tenant's batches, newest first."""
-        page = self._call("GET", "batches")
+    def batches(
+        self, reference: str | None = None, status: str | None = None, student_id: str | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """The key's batches that have each of these that is given, newest first."""
+        wanted = _given(reference=reference, status=status, student_id=student_id)
+        page = self._call("GET", "batches", params=wanted)
         yield from page["batches"]
         while cursor := page["next_cursor"]:
-            page = self._call("GET", "batches", params={"cursor": cursor})
+            page = self._call("GET", "batches", params=wanted | {"cursor": cursor})
             yield from page["batches"]
 
     def wait(
@@ -160,6 +170,12 @@ class Client:
         path = _path("batches", batch_id, "reviews", position)
         headers = {"if-match": version if version == "*" else f'"{version}"'} if version else {}
         return self._versioned(self._send("PUT", path, content=_json(review), headers=headers))
+
+    def slip_text(self, batch_id: str, position: int) -> str:
+        """The slip of one pair of a finished batch, as reviewed and by the server's own rules."""
+        return self._send(
+            "GET", f"{_path('batches', batch_id)}/report/slips/{position + 1:03}.txt"
+        ).text
 
     def rename(self, batch_id: str, title: str) -> dict[str, Any]:
         """Sets `metadata.title`, the name of the batch's report."""
@@ -286,7 +302,7 @@ class Client:
         raise self._refusal(reply)
 
     def _refusal(self, reply: httpx2.Response) -> RedraftError:
-        kind = {401: SetupError, 413: InputError, 422: InputError}.get(
+        kind = {401: SetupError, 403: SetupError, 413: InputError, 422: InputError}.get(
             reply.status_code, RedraftError
         )
         try:
@@ -298,6 +314,10 @@ class Client:
 
 def _transient(state: Any) -> _Transient:
     return state.outcome.exception()
+
+
+def _given(**fields: str | None) -> dict[str, str]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _json(body: object) -> str:

@@ -1,4 +1,6 @@
-"""What one pair must satisfy to be stored and passed between stages."""
+"""What a batch and each of its pairs must satisfy to be stored and passed between stages."""
+
+import re
 
 import msgspec
 
@@ -8,6 +10,17 @@ from redraft_core.records import Failure, Notice, Pair
 
 MAX_ID_CHARACTERS = 1024
 MAX_METADATA_BYTES = 16_384
+MAX_REFERENCE_CHARACTERS = 200
+
+_REFERENCE = re.compile(f"[^\0-\x1f\ud800-\udfff]{{1,{MAX_REFERENCE_CHARACTERS}}}")
+
+
+def check_reference(reference: str) -> None:
+    if not _REFERENCE.fullmatch(reference):
+        raise InputError(
+            "invalid_request",
+            f"reference must have 1 to {MAX_REFERENCE_CHARACTERS} whole characters, on one line.",
+        )
 
 
 def check_metadata(name: str, metadata: object) -> None:

@@ -1,18 +1,19 @@
-"""A tenant's view of its batches: status, listing, results, renaming and cancelling."""
+"""A caller's view of its batches: status, listing, results, renaming and cancelling."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 import sqlalchemy as sa
 
 from redraft_core.errors import InputError, RedraftError
-from redraft_jobs.admission import check_metadata
+from redraft_jobs.access import Caller
+from redraft_jobs.admission import check_metadata, check_reference
 from redraft_jobs.errors import Conflict, NotFound
-from redraft_jobs.ledger import Ledger, sliced
+from redraft_jobs.ledger import Ledger, digest, sliced
 from redraft_jobs.outcomes import fail_chunk, lock_batch
 from redraft_jobs.stored_outcomes import OUTCOME, OUTCOME_BYTES, outcome_json
 from redraft_jobs.tables import batches, chunks, pairs
@@ -24,10 +25,13 @@ DAY_SECONDS = 86_400
 # A large batch is stored and removed in many transactions, and meanwhile nobody sees it.
 RECEIVING, DELETING = HIDDEN = ("receiving", "deleting")
 VISIBLE = batches.c.status.not_in(HIDDEN)
+UNFINISHED = batches.c.status.in_(("queued", "running"))
 _RESULTS_AT_ONCE = 32
 _CHUNKS_AT_ONCE = 4
 _BATCH_ID = re.compile(r"b[0-9a-f]{32}")
 _COLUMNS = [column for column in batches.c if column.name != "padding"]
+
+Status = Literal["queued", "running", "completed", "cancelled"]
 
 
 class Counts(msgspec.Struct):
@@ -38,14 +42,16 @@ class Counts(msgspec.Struct):
     failed: int
 
 
-class Batch(msgspec.Struct):
+class Batch(msgspec.Struct, omit_defaults=True):
     id: str
-    status: Literal["queued", "running", "completed", "cancelled"]
+    status: Status
     counts: Counts
     created_at: datetime
     finished_at: datetime | None
     expires_at: datetime | None
     metadata: dict[str, Any] | None
+    reference: str | None = None
+    teacher: str | None = None
 
     @property
     def title(self) -> str:
@@ -58,46 +64,67 @@ class BatchPage(msgspec.Struct):
     next_cursor: str | None
 
 
+class BatchFilter(msgspec.Struct, frozen=True):
+    """A batch is listed if it has each of these that is given."""
+
+    reference: str | None = None
+    status: str | None = None
+    student_id: str | None = None
+
+    def conditions(self) -> Iterator[sa.ColumnElement[bool]]:
+        if self.reference is not None:
+            check_reference(self.reference)
+            yield batches.c.reference_digest == digest(self.reference)
+        if self.status is not None:
+            if self.status not in get_args(Status):
+                known = ", ".join(get_args(Status))
+                raise InputError("invalid_request", f"status must be one of {known}.")
+            yield batches.c.status == self.status
+        if self.student_id is not None:
+            theirs = sa.select(pairs.c.batch_id).filter_by(student_digest=digest(self.student_id))
+            yield batches.c.id.in_(theirs)
+
+
 def is_batch_id(text: str) -> bool:
     return bool(_BATCH_ID.fullmatch(text))
 
 
-def find_batch(db: sa.Connection, tenant: str, batch_id: str, even_hidden: bool = False) -> Any:
-    """The batch's row. Another tenant's batch is as absent as one that never was."""
-    query = sa.select(*_COLUMNS).filter_by(id=batch_id, tenant=tenant)
+def find_batch(db: sa.Connection, caller: Caller, batch_id: str, even_hidden: bool = False) -> Any:
+    """The batch's row. Another's batch is as absent as one that never was."""
+    query = sa.select(*_COLUMNS).filter_by(id=batch_id).where(caller.sees)
     query = query if even_hidden else query.where(VISIBLE)
     if is_batch_id(batch_id) and (row := db.execute(query).first()):
         return row
     raise NotFound("batch_not_found", "There is no such batch.")
 
 
-def get_batch(ledger: Ledger, tenant: str, batch_id: str) -> Batch:
+def get_batch(ledger: Ledger, caller: Caller, batch_id: str) -> Batch:
     with ledger.read() as db:
-        return _describe(find_batch(db, tenant, batch_id))
+        return _describe(find_batch(db, caller, batch_id))
 
 
-def list_batches(ledger: Ledger, tenant: str, limit: int, cursor: str | None) -> BatchPage:
+def list_batches(
+    ledger: Ledger, caller: Caller, wanted: BatchFilter, limit: int, cursor: str | None
+) -> BatchPage:
     if not 1 <= limit <= MAX_PAGE:
         raise InputError("invalid_request", f"limit must be from 1 to {MAX_PAGE}.")
-    query = (
-        sa.select(*_COLUMNS).filter_by(tenant=tenant).where(VISIBLE).order_by(batches.c.id.desc())
-    )
+    query = sa.select(*_COLUMNS).where(caller.sees, VISIBLE, *wanted.conditions())
     if cursor:
         if not is_batch_id(cursor):
             raise InputError("invalid_request", "cursor is not a next_cursor of this service.")
         query = query.where(batches.c.id < cursor)
     with ledger.read() as db:
-        rows = db.execute(query.limit(limit + 1)).all()
+        rows = db.execute(query.order_by(batches.c.id.desc()).limit(limit + 1)).all()
     listed = [_describe(row) for row in rows[:limit]]
     return BatchPage(listed, listed[-1].id if len(rows) > limit else None)
 
 
-def rename_batch(ledger: Ledger, tenant: str, batch_id: str, title: str) -> None:
+def rename_batch(ledger: Ledger, caller: Caller, batch_id: str, title: str) -> None:
     """Sets `metadata.title`, or removes it if it is empty, and keeps the rest."""
     with ledger.write() as db:
         if is_batch_id(batch_id):
             lock_batch(db, batch_id)
-        metadata = _describe(find_batch(db, tenant, batch_id)).metadata or {}
+        metadata = _describe(find_batch(db, caller, batch_id)).metadata or {}
         if len(title) > MAX_TITLE_CHARACTERS:
             raise InputError(
                 "invalid_request", f"title may have {MAX_TITLE_CHARACTERS} characters."
@@ -110,8 +137,8 @@ def rename_batch(ledger: Ledger, tenant: str, batch_id: str, title: str) -> None
         db.execute(batches.update().filter_by(id=batch_id).values(metadata=stored))
 
 
-def finished_batch(ledger: Ledger, tenant: str, batch_id: str) -> Batch:
-    batch = get_batch(ledger, tenant, batch_id)
+def finished_batch(ledger: Ledger, caller: Caller, batch_id: str) -> Batch:
+    batch = get_batch(ledger, caller, batch_id)
     if batch.finished_at is None:
         raise Conflict(
             "batch_not_finished",
@@ -125,10 +152,10 @@ def deleted_meanwhile() -> NotFound:
 
 
 def read_results(
-    ledger: Ledger, tenant: str, batch_id: str, offset: int, partial: bool
+    ledger: Ledger, caller: Caller, batch_id: str, offset: int, partial: bool
 ) -> Iterator[list[bytes]]:
     """Pages of JSON outcomes in input order. A refusal comes at the call, not at the first page."""
-    batch = (get_batch if partial else finished_batch)(ledger, tenant, batch_id)
+    batch = (get_batch if partial else finished_batch)(ledger, caller, batch_id)
     return _pages(ledger, batch_id, range(offset, batch.counts.total))
 
 
@@ -154,14 +181,14 @@ def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[byt
                 return
 
 
-def cancel_batch(ledger: Ledger, tenant: str, batch_id: str) -> None:
+def cancel_batch(ledger: Ledger, caller: Caller, batch_id: str) -> None:
     """Finished pairs keep their results. Cancelling a finished batch changes nothing."""
     cancelled = RedraftError("cancelled", "The batch was cancelled before this pair was done.")
     # From the end, so that what the workers finish meanwhile leaves no gap in the results.
     last = sa.select(chunks.c.id).filter_by(batch_id=batch_id).order_by(chunks.c.first.desc())
     drop = chunks.delete().where(chunks.c.id.in_(last.limit(_CHUNKS_AT_ONCE))).returning(chunks)
     with ledger.read() as db:
-        find_batch(db, tenant, batch_id)
+        find_batch(db, caller, batch_id)
     while True:
         with ledger.write() as db:
             lock_batch(db, batch_id)
@@ -187,4 +214,6 @@ def _describe(row: Any) -> Batch:
         finished_at=moment(ended) if ended else None,
         expires_at=moment(ended + row.keep_seconds) if ended and row.keep_seconds else None,
         metadata=row.metadata and msgspec.json.decode(row.metadata),
+        reference=row.reference,
+        teacher=row.teacher,
     )

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 import structlog
 
 from redraft_core.records import Failure, Notice
+from redraft_jobs.access import Caller
 from redraft_jobs.batches import DELETING, HIDDEN, find_batch
 from redraft_jobs.errors import Conflict, NotFound
 from redraft_jobs.ledger import Ledger, digest, insert_new, sliced
@@ -26,44 +27,42 @@ _ERASED = Notice("erased", "This pair was erased on request.")
 logger = structlog.get_logger(__name__)
 
 
-def delete_batch(ledger: Ledger, tenant: str, batch_id: str) -> int:
+def delete_batch(ledger: Ledger, caller: Caller, batch_id: str) -> int:
     with ledger.erasing():
         with ledger.read() as db:
-            total = find_batch(db, tenant, batch_id, even_hidden=True).total
+            total = find_batch(db, caller, batch_id, even_hidden=True).total
         purge(ledger, batch_id)
     logger.info("batch_deleted", batch_id=batch_id)
     return total
 
 
-def erase_pair(ledger: Ledger, tenant: str, batch_id: str, pair_id: str) -> int:
+def erase_pair(ledger: Ledger, caller: Caller, batch_id: str, pair_id: str) -> int:
     """Erases every pair of the batch that has this id."""
     stored = [pair_id.encode(), (FROM_NAME + digest(pair_id)).encode()]
-    return _erase_chosen(ledger, tenant, batch_id, pairs.c.pair_id.in_(stored), "with this id")
+    return _erase_chosen(ledger, caller, batch_id, pairs.c.pair_id.in_(stored), "with this id")
 
 
-def erase_position(ledger: Ledger, tenant: str, batch_id: str, position: int) -> int:
+def erase_position(ledger: Ledger, caller: Caller, batch_id: str, position: int) -> int:
     there = pairs.c.position == sa.literal(position, sa.BigInteger)
-    return _erase_chosen(ledger, tenant, batch_id, there, "at this position")
+    return _erase_chosen(ledger, caller, batch_id, there, "at this position")
 
 
 def _erase_chosen(
-    ledger: Ledger, tenant: str, batch_id: str, chosen: sa.ColumnElement[bool], how: str
+    ledger: Ledger, caller: Caller, batch_id: str, chosen: sa.ColumnElement[bool], how: str
 ) -> int:
     with ledger.erasing():
         with ledger.read() as db:
-            find_batch(db, tenant, batch_id)
+            find_batch(db, caller, batch_id)
             if not db.scalar(sa.select(sa.exists().where(pairs.c.batch_id == batch_id, chosen))):
                 raise NotFound("pair_not_found", f"The batch has no pair {how}.")
         return erase_pairs(ledger, batch_id, chosen)
 
 
-def erase_student(ledger: Ledger, tenant: str, student_id: str) -> int:
+def erase_student(ledger: Ledger, caller: Caller, student_id: str) -> int:
     def holding(stored: str) -> Sequence[str]:
         theirs = sa.select(pairs.c.batch_id).join(batches).distinct()
         with ledger.read() as db:
-            return db.scalars(
-                theirs.where(batches.c.tenant == tenant, pairs.c.student_digest == stored)
-            ).all()
+            return db.scalars(theirs.where(caller.sees, pairs.c.student_digest == stored)).all()
 
     stored = digest(student_id)
     with ledger.erasing():
@@ -83,7 +82,8 @@ def erase_student(ledger: Ledger, tenant: str, student_id: str) -> int:
 
 def purge(ledger: Ledger, batch_id: str) -> None:
     """Hides a batch at once and then removes it. Call it within `ledger.erasing`."""
-    hidden = {"status": DELETING, "finished_at": None, "idempotency_digest": None, "metadata": None}
+    emptied = ("finished_at", "idempotency_digest", "metadata", "reference", "reference_digest")
+    hidden = {"status": DELETING, **dict.fromkeys(emptied)}
     with ledger.write() as db:
         if not db.execute(batches.update().filter_by(id=batch_id).values(hidden)).rowcount:
             return

@@ -7,8 +7,12 @@ class Unauthenticated(RedraftError):
     """The call has no valid key."""
 
 
+class Forbidden(RedraftError):
+    """The key is valid, but not for this call."""
+
+
 class NotFound(RedraftError):
-    """No such thing, or it is another tenant's."""
+    """No such thing, or it is another tenant's or another teacher's."""
 
 
 class Conflict(RedraftError):

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair
+from redraft_jobs.access import Caller
 from redraft_jobs.batches import VISIBLE, is_batch_id, moment
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.tables import batches, names, pairs
@@ -68,7 +69,7 @@ def forget_names(db: sa.Connection, batch_id: str, positions: Collection[int]) -
 
 
 def find_pairs(
-    ledger: Ledger, tenant: str, name: str, cursor: str | None, check: Callable[[], None]
+    ledger: Ledger, caller: Caller, name: str, cursor: str | None, check: Callable[[], None]
 ) -> MatchPage:
     """The pairs whose student's name holds each word of `name`, newest batch first.
 
@@ -80,7 +81,7 @@ def find_pairs(
             "invalid_request",
             f"name must have a letter or digit, and at most {MAX_NAME_CHARACTERS} characters.",
         )
-    hits = list(islice(_hits(ledger, tenant, words, cursor, check), MATCHES_A_PAGE + 1))
+    hits = list(islice(_hits(ledger, caller, words, cursor, check), MATCHES_A_PAGE + 1))
     found = [match for hit in hits[:MATCHES_A_PAGE] if (match := _describe(ledger, *hit))]
     return MatchPage(found, "{}-{}".format(*hits[-1][:2]) if hits[MATCHES_A_PAGE:] else None)
 
@@ -91,13 +92,13 @@ def _letters(text: str) -> str:
 
 
 def _hits(
-    ledger: Ledger, tenant: str, words: list[str], cursor: str | None, check: Callable[[], None]
+    ledger: Ledger, caller: Caller, words: list[str], cursor: str | None, check: Callable[[], None]
 ) -> Iterator[tuple[str, int, str]]:
     first_batch, _, first = (cursor or "").partition("-")
     if cursor and not (is_batch_id(first_batch) and first.isdecimal() and len(first) < 10):
         raise InputError("invalid_request", "cursor is not a next_cursor of this service.")
     listed = sa.select(batches.c.id, names.c.packed).join(names)
-    listed = listed.where(batches.c.tenant == tenant, VISIBLE).order_by(batches.c.id.desc())
+    listed = listed.where(caller.sees, VISIBLE).order_by(batches.c.id.desc())
     remaining = batches.c.id <= first_batch if cursor else sa.true()
     while True:
         with ledger.read() as db:

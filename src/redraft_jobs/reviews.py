@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from redraft_core.records import Result, Review
 from redraft_core.review import check_review
+from redraft_jobs.access import Caller
 from redraft_jobs.batches import find_batch
 from redraft_jobs.errors import Conflict, NotFound, Outdated, TooLarge
 from redraft_jobs.ledger import Ledger
@@ -32,25 +33,25 @@ def check_review_size(size: int) -> None:
         raise TooLarge("body_too_large", f"A review may have {MAX_REVIEW_BYTES:,} bytes.")
 
 
-def get_review(ledger: Ledger, tenant: str, batch_id: str, position: int) -> VersionedReview:
+def get_review(ledger: Ledger, caller: Caller, batch_id: str, position: int) -> VersionedReview:
     with ledger.read() as db:
-        stored = _of_result(db, tenant, batch_id, position, _REVIEW) or _BLANK
+        stored = _of_result(db, caller, batch_id, position, _REVIEW) or _BLANK
     return VersionedReview(msgspec.json.decode(stored, type=Review), _version(stored))
 
 
 def set_review(
-    ledger: Ledger, tenant: str, batch_id: str, position: int, review: Review, seen: str | None
+    ledger: Ledger, caller: Caller, batch_id: str, position: int, review: Review, seen: str | None
 ) -> VersionedReview:
     """Replaces the version that the caller has `seen`. With None, that is the blank review."""
     content = msgspec.json.encode(review)
     check_review_size(len(content))
     with ledger.read() as db:
-        record = _of_result(db, tenant, batch_id, position, _RECORD)
+        record = _of_result(db, caller, batch_id, position, _RECORD)
     check_review(msgspec.json.decode(record, type=Result), review)
     with ledger.write(grows=content != _BLANK) as db:
         lock_batch(db, batch_id)
         # Read again under the lock: it may have been erased, or reviewed, meanwhile.
-        stored = _of_result(db, tenant, batch_id, position, _REVIEW) or _BLANK
+        stored = _of_result(db, caller, batch_id, position, _REVIEW) or _BLANK
         # A call that is repeated after its reply was lost finds its own review.
         if stored != content and (seen or _version(_BLANK)) not in (_version(stored), ANY_VERSION):
             raise Outdated(
@@ -70,8 +71,8 @@ def _version(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _of_result(db: sa.Connection, tenant: str, batch_id: str, position: int, column: Any) -> Any:
-    find_batch(db, tenant, batch_id)
+def _of_result(db: sa.Connection, caller: Caller, batch_id: str, position: int, column: Any) -> Any:
+    find_batch(db, caller, batch_id)
     there = pairs.c.position == sa.literal(position, sa.BigInteger)
     row = db.execute(sa.select(pairs.c.state, column).where(pairs.c.batch_id == batch_id, there))
     state, value = row.first() or (None, None)

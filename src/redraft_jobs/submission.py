@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -14,22 +14,33 @@ import sqlalchemy as sa
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair
 from redraft_core.stage import STAGE_NAMES
-from redraft_jobs.admission import admit, check_metadata
-from redraft_jobs.batches import DAY_SECONDS, RECEIVING
+from redraft_jobs.access import Caller
+from redraft_jobs.admission import admit, check_metadata, check_reference
+from redraft_jobs.batches import DAY_SECONDS, RECEIVING, UNFINISHED
 from redraft_jobs.erasure import purge
 from redraft_jobs.errors import Conflict, OverQuota, TooLarge, Unavailable
+from redraft_jobs.fair_order import alternate_teachers, first_turn
 from redraft_jobs.ledger import Ledger, digest, sliced
 from redraft_jobs.names import name_of, store_names
 from redraft_jobs.outages import SLOW, outage
 from redraft_jobs.outcomes import count, lock_batch
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import SQLITE_PAGE_BYTES, Now, batches, chunks, erasures, pairs, tenants
+from redraft_jobs.tracing import current_trace
 
 CHUNK_PAIRS = 16
 # Long essays make smaller chunks, so that nobody waits long behind one.
 CHUNK_BYTES = 300_000
 
 Row = dict[str, Any]
+
+
+class Submission(NamedTuple):
+    """A `Failure` among the items, such as an unreadable file, keeps its place in the results."""
+
+    items: Iterable[Pair | Failure]
+    metadata: dict[str, Any] | None = None
+    reference: str | None = None
 
 
 def too_many_pairs(settings: Settings) -> TooLarge:
@@ -43,20 +54,23 @@ def pair_limit(settings: Settings) -> int:
 def submit_batch(
     ledger: Ledger,
     settings: Settings,
-    tenant: str,
-    items: Iterable[Pair | Failure],
-    metadata: dict[str, Any] | None = None,
+    caller: Caller,
+    submission: Submission,
     idempotency_key: str | None = None,
     check: Callable[[], None] = lambda: None,
 ) -> str:
-    """Returns the batch's id. A `Failure` among the items keeps its place in the results.
+    """Returns the batch's id.
 
     `check` is called now and then, and may raise to stop with nothing stored.
     """
+    items, metadata, reference = submission
     check_metadata("The batch's metadata", metadata)
     # Ids sort by age, which makes them the cursor of a listing.
     batch_id = f"b{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
     fingerprint = hashlib.sha256(msgspec.json.encode(metadata, order="sorted"))
+    if reference is not None:
+        check_reference(reference)
+        fingerprint.update(msgspec.json.encode(reference))
     rows: list[Row] = []
     students = []
     for position, item in enumerate(items):
@@ -72,7 +86,8 @@ def submit_batch(
         raise InputError("empty_batch", "pairs is empty: a batch needs at least one pair.")
     batch = {
         "id": batch_id,
-        "tenant": tenant,
+        "tenant": caller.tenant,
+        "teacher": caller.teacher,
         "status": RECEIVING,
         "total": len(rows),
         "succeeded": 0,
@@ -80,12 +95,16 @@ def submit_batch(
         "created_at": Now(),
         "keep_seconds": settings.retention_days * DAY_SECONDS or None,
         "metadata": None if metadata is None else msgspec.json.encode(metadata),
+        "reference": reference,
+        "reference_digest": reference and digest(reference),
+        "request_id": current_trace().request_id,
+        "traceparent": current_trace().traceparent,
     }
     keyed = {
-        "idempotency_digest": digest(idempotency_key) if idempotency_key else None,
+        "idempotency_digest": digest(caller.own(idempotency_key)) if idempotency_key else None,
         "request_digest": fingerprint.hexdigest() if idempotency_key else None,
     }
-    return _Arrival(batch, keyed, rows, students, settings.max_queued_pairs).store(ledger, check)
+    return _Arrival(batch, keyed, rows, students, caller, settings).store(ledger, check)
 
 
 @dataclass
@@ -95,7 +114,8 @@ class _Arrival:
     keyed: Row
     rows: list[Row]
     students: list[str]
-    quota: int
+    caller: Caller
+    settings: Settings
 
     def store(self, ledger: Ledger, check: Callable[[], None]) -> str:
         """A large batch goes in slices, so that other tenants' writes get in between."""
@@ -130,7 +150,7 @@ class _Arrival:
         if self.keyed["idempotency_digest"] and (earlier := _replayed(db, self.batch | self.keyed)):
             return earlier
         pending = sum(row["state"] == "pending" for row in self.rows)
-        _check_quota(db, self.batch["tenant"], pending, self.quota)
+        _check_quota(db, self.caller, pending, self.settings)
         return None
 
     def _insert(self, db: sa.Connection, some: list[Row]) -> None:
@@ -177,38 +197,25 @@ def _replayed(db: sa.Connection, batch: Row) -> str | None:
     return earlier.id if earlier else None
 
 
-def _check_quota(db: sa.Connection, tenant: str, added: int, limit: int) -> None:
-    queued = db.scalar(sa.select(sa.func.sum(chunks.c.size)).where(chunks.c.tenant == tenant)) or 0
-    if queued + added > limit:
-        raise OverQuota(
-            "queue_full", f"{queued:,} of your pairs are still waiting; the limit is {limit:,}."
-        )
+def _check_quota(db: sa.Connection, caller: Caller, added: int, settings: Settings) -> None:
+    waiting = sa.select(sa.func.sum(chunks.c.size)).join(batches).where(UNFINISHED)
+    for whose, limit in caller.limits(settings.max_queued_pairs, pair_limit(settings)).items():
+        queued = db.scalar(waiting.where(whose.sees)) or 0
+        if queued + added > limit:
+            owner = "your" if whose.teacher == caller.teacher else "your tenant's"
+            raise OverQuota(
+                "queue_full",
+                f"{queued:,} of {owner} pairs are still waiting; the limit is {limit:,}.",
+            )
 
 
 def _enqueue(db: sa.Connection, batch_id: str, tenant: str, pending: list[Row]) -> None:
     shared = {"batch_id": batch_id, "tenant": tenant, "stage": STAGE_NAMES[0]}
-    turns = enumerate(_cut(pending), _first_turn(db, tenant))
+    turns = enumerate(_cut(pending), first_turn(db, tenant))
     rows = [{**shared, **span, "turn": turn} for turn, span in turns]
     db.execute(chunks.insert(), rows)
     db.execute(tenants.update().filter_by(name=tenant).values(last_turn=rows[-1]["turn"]))
-
-
-def _first_turn(db: sa.Connection, tenant: str) -> int:
-    """Fair queueing: a tenant starts behind its own chunks, or else at the front of everyone's.
-
-    Each further chunk takes the next turn, so busy tenants alternate.
-    """
-    own_last = db.scalar(sa.select(sa.func.max(chunks.c.turn)).where(chunks.c.tenant == tenant))
-    if own_last is not None:
-        return own_last + 1
-    fronts = (
-        db.scalar(sa.select(sa.func.min(chunks.c.turn)).where(chunks.c.stage == stage))
-        for stage in STAGE_NAMES
-    )
-    front = min((turn for turn in fronts if turn is not None), default=0)
-    # Nobody gets the front turn twice, or a stream of small batches could hold up a large one.
-    had = db.scalar(sa.select(tenants.c.last_turn).where(tenants.c.name == tenant))
-    return front if had is None or had < front else front + 1
+    alternate_teachers(db, tenant)
 
 
 def _cut(pending: list[Row]) -> Iterator[Row]:

@@ -3,19 +3,20 @@
 import base64
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import HttpUrl, ValidationError
 
 from redraft_core.errors import InputError
+from redraft_jobs.access import SCOPES, Caller, Scope, teachers_name
 from redraft_jobs.errors import NotFound, Unauthenticated
 from redraft_jobs.ledger import Ledger, digest, insert_new
 from redraft_jobs.tables import Now, api_keys, batches, deliveries, deployment, tenants
 
 _NAME = re.compile(r"\w[\w.@ -]{0,99}")
-_TENANT_OF_KEY = sa.select(api_keys.c.tenant).where(
+_HOLDER_OF_KEY = sa.select(*api_keys.c["tenant", "teacher", "scopes"]).where(
     api_keys.c.digest == sa.bindparam("digest"), api_keys.c.revoked_at.is_(None)
 )
 
@@ -38,21 +39,28 @@ def tenants_with_batches(ledger: Ledger) -> Sequence[str]:
         return db.scalars(sa.select(batches.c.tenant).distinct().order_by(batches.c.tenant)).all()
 
 
-def create_key(ledger: Ledger, tenant: str) -> str:
+def create_key(
+    ledger: Ledger, tenant: str, teacher: str | None = None, scopes: Collection[Scope] = SCOPES
+) -> str:
     """A new key, and the tenant too if it is new. The key cannot be read again."""
+    holder = {
+        "tenant": tenant,
+        "teacher": None if teacher is None else teachers_name(teacher),
+        "scopes": " ".join(scope for scope in SCOPES if scope in scopes),
+    }
     add_tenant(ledger, tenant)
     key_id = f"rdk_{secrets.token_hex(6)}"
     # 256 random bits cannot be guessed, so a slow hash would add nothing.
     key = f"{key_id}_{secrets.token_hex(32)}"
     with ledger.write() as db:
         db.execute(
-            api_keys.insert().values(id=key_id, digest=digest(key), tenant=tenant, created_at=Now())
+            api_keys.insert().values(id=key_id, digest=digest(key), created_at=Now(), **holder)
         )
     return key
 
 
-def list_keys(ledger: Ledger) -> Sequence[sa.Row[Any, Any, Any, Any]]:
-    listed = sa.select(*api_keys.c["id", "tenant", "created_at", "revoked_at"])
+def list_keys(ledger: Ledger) -> Sequence[Any]:
+    listed = sa.select(*api_keys.c["id", "tenant", "created_at", "revoked_at", "teacher", "scopes"])
     with ledger.read() as db:
         return db.execute(listed.order_by(api_keys.c.tenant, api_keys.c.created_at)).all()
 
@@ -67,12 +75,11 @@ def revoke_key(ledger: Ledger, key_or_id: str) -> None:
             )
 
 
-def authenticate(ledger: Ledger, key: str | None) -> str:
-    """The tenant that `key` belongs to."""
+def authenticate(ledger: Ledger, key: str | None) -> Caller:
     if key:
         with ledger.read() as db:
-            if tenant := db.scalar(_TENANT_OF_KEY, {"digest": digest(key)}):
-                return tenant
+            if holder := db.execute(_HOLDER_OF_KEY, {"digest": digest(key)}).first():
+                return Caller(holder.tenant, holder.teacher, tuple(holder.scopes.split()))
     raise Unauthenticated("unauthorized", "Send a valid API key as `Authorization: Bearer KEY`.")
 
 

@@ -4,13 +4,16 @@ import json
 
 from redraft_core.stage import STAGE_NAMES
 from redraft_jobs import batches, claims, erasure
+from redraft_jobs.access import Caller
 from redraft_jobs.recovery import recover
 from redraft_jobs.roster import Replica, Roster
 from redraft_jobs.settings import Settings
-from redraft_jobs.submission import submit_batch
+from redraft_jobs.submission import Submission, submit_batch
 from redraft_jobs.tables import chunks
 from redraft_jobs.tenants import create_key
 from tests.service.toys import Toy
+
+SCHOOL = Caller("school")
 
 
 def replica(stage, edition="v1"):
@@ -26,9 +29,9 @@ class Desk:
         self.ledger = ledger
         self.roster = Roster(crew("v1"))
 
-    def submit(self, pairs, tenant="school"):
+    def submit(self, pairs, tenant="school", teacher=None):
         create_key(self.ledger, tenant)
-        return submit_batch(self.ledger, Settings(), tenant, pairs)
+        return submit_batch(self.ledger, Settings(), Caller(tenant, teacher), Submission(pairs))
 
     def claim(self, stage, edition="v1", most=1, alone=True):
         return claims.claim(self.ledger, replica(stage, edition), self.roster, most, 600, alone)
@@ -54,14 +57,14 @@ class Desk:
         recover(self.ledger, self.roster)
 
     def cancel(self, batch_id):
-        batches.cancel_batch(self.ledger, "school", batch_id)
+        batches.cancel_batch(self.ledger, SCHOOL, batch_id)
 
     def erase_pair(self, batch_id, pair_id):
-        return erasure.erase_pair(self.ledger, "school", batch_id, pair_id)
+        return erasure.erase_pair(self.ledger, SCHOOL, batch_id, pair_id)
 
     def batch(self, batch_id):
-        return batches.get_batch(self.ledger, "school", batch_id)
+        return batches.get_batch(self.ledger, SCHOOL, batch_id)
 
     def records(self, batch_id):
-        pages = batches.read_results(self.ledger, "school", batch_id, 0, False)
+        pages = batches.read_results(self.ledger, SCHOOL, batch_id, 0, False)
         return [json.loads(record) for page in pages for record in page]

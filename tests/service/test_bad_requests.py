@@ -42,6 +42,13 @@ def test_malformed_bodies_are_refused_by_name_and_not_echoed(open_site):
         ('{"pairs": [{"old": "a", "new": "b"}]}', "pairs[0].id"),
         (f'{{"pairs": [{{{PAIR}, "studentId": "{SECRET}"}}]}}', "`studentId` - at `$.pairs[0]`"),
         (f'{{"pairs": [{{{PAIR}}}], "metaData": {{}}}}', "`metaData`"),
+        (f'{{"pairs": [{{{PAIR}, "error": {{"code": "a", "message": "b"}}}}]}}', "in their place"),
+        (f'{{"pairs": [{{"id": "a", "error": {{"message": "{SECRET}"}}}}]}}', "pairs[0].error"),
+        (
+            '{"pairs": [{"id": "a", "error": {"code": "a", "message": "\\ud83d"}}]}',
+            "pairs[0].error",
+        ),
+        ('{"pairs": [{"id": "a", "error": {"code": "erased", "message": ""}}]}', "`erased`"),
         ('{"metadata": ' + "[" * 100_000, "nested"),
         (b'{"pairs": [{"id": "a", "old": "caf\xe9", "new": "b"}]}', "UTF-8"),
     ]:

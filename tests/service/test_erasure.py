@@ -18,7 +18,7 @@ from redraft_jobs.batches import read_results
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import batches
-from tests.service.desk import Desk
+from tests.service.desk import SCHOOL, Desk
 from tests.service.harness import problem, stored_bytes
 from tests.service.toys import command, make_pairs, toys
 
@@ -106,7 +106,7 @@ def test_sqlite_keeps_no_stray_copy_from_rebalancing_its_pages(tmp_path):
         students = [chance.choice(["leaves", "stays"]) for _ in texts]
         desk.submit([Pair("p", t, t, student) for t, student in zip(texts, students, strict=True)])
         desk.drain()
-        erasure.erase_student(ledger, "school", "leaves")
+        erasure.erase_student(ledger, SCHOOL, "leaves")
         found = {int(n) for n in re.findall(rb"w(\d{4})w", stored_bytes(ledger, tmp_path))}
     assert found == {n for n, student in enumerate(students) if student == "stays"}
 
@@ -147,8 +147,8 @@ def test_results_deleted_under_a_reader_end_in_an_error_not_a_short_file(ledger)
     desk = Desk(ledger)
     batch_id = desk.submit(make_pairs(40))
     desk.drain()
-    pages = read_results(ledger, "school", batch_id, 0, False)
+    pages = read_results(ledger, SCHOOL, batch_id, 0, False)
     assert next(pages)
-    erasure.delete_batch(ledger, "school", batch_id)
+    erasure.delete_batch(ledger, SCHOOL, batch_id)
     with pytest.raises(RedraftError, match="deleted while"):
         next(pages)

@@ -22,7 +22,7 @@ from redraft_jobs.ledger import Ledger
 from redraft_jobs.roster import read_roster
 from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.tables import tenants
-from tests.service.desk import Desk
+from tests.service.desk import SCHOOL, Desk
 from tests.service.harness import problem, stored_bytes
 from tests.service.toys import make_pairs
 
@@ -222,8 +222,8 @@ def test_sqlite_never_commits_or_checkpoints_in_two_places_at_once(tmp_path):
         desk = Desk(ledger)
         batch_id = desk.submit([Pair("a", "One.", "Two.", "s"), *make_pairs(2)])
         desk.drain()
-        erasure.erase_student(ledger, "school", "s")
-        erasure.delete_batch(ledger, "school", batch_id)
+        erasure.erase_student(ledger, SCHOOL, "s")
+        erasure.delete_batch(ledger, SCHOOL, batch_id)
         ledger.check_writable()
         assert (len(seen), unguarded) == (5, [])
 

@@ -9,12 +9,12 @@ import pytest
 
 from redraft_core.records import Pair
 from redraft_jobs import erasure
-from redraft_jobs.batches import DAY_SECONDS, list_batches
+from redraft_jobs.batches import DAY_SECONDS, BatchFilter, list_batches
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.retention import delete_expired
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import batches
-from tests.service.desk import Desk
+from tests.service.desk import SCHOOL, Desk
 from tests.service.harness import redraft, stored_bytes
 
 
@@ -68,8 +68,8 @@ def fill(ledger):
     doomed = desk.submit([essay("Capybara", "s3")])
 
     def erase():
-        erasure.erase_student(ledger, "school", "s1")
-        erasure.delete_batch(ledger, "school", doomed)
+        erasure.erase_student(ledger, SCHOOL, "s1")
+        erasure.delete_batch(ledger, SCHOOL, doomed)
         return [queued, done]
 
     return erase
@@ -79,7 +79,9 @@ def assert_erased_again(url, kept, folder):
     with closing(Ledger.open(Settings(database_url=url))) as ledger:
         stored = stored_bytes(ledger, folder)
         assert [word for word in (b"Aardvark", b"Bandicoot", b"Capybara") if word in stored] == []
-        assert [batch.id for batch in list_batches(ledger, "school", 9, None).batches] == kept
+        assert [
+            batch.id for batch in list_batches(ledger, SCHOOL, BatchFilter(), 9, None).batches
+        ] == kept
         desk = Desk(ledger)
         desk.drain()
         for batch_id in kept:

@@ -15,6 +15,7 @@ from redraft_jobs.ledger import Ledger
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import metadata
 from redraft_jobs.tenants import authenticate, stage_secret
+from tests.service.desk import SCHOOL
 from tests.service.harness import stored_bytes
 
 
@@ -33,7 +34,7 @@ def test_processes_that_start_together_share_one_new_ledger(database_url, tmp_pa
     with ThreadPoolExecutor(3) as pool:
         keys = [done.stdout.removesuffix("\n") for done in pool.map(create, range(3))]
     with closing(Ledger.open(Settings(database_url=database_url))) as ledger:
-        assert [authenticate(ledger, key) for key in keys] == ["school"] * 3
+        assert [authenticate(ledger, key) for key in keys] == [SCHOOL] * 3
         assert stage_secret(ledger)
         assert not any(key.encode() in stored_bytes(ledger, tmp_path) for key in keys)
 

@@ -1,19 +1,23 @@
 """A teacher's reviews and comments: stored, read back the same everywhere, and erased."""
 
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import msgspec
+import openpyxl
 import pytest
 from grpc import StatusCode
 
-from redraft import RedraftError
+from redraft import InputError, Record, RedraftError
 from redraft.pipeline import shared_pipeline
-from redraft_core.records import Comment, Pair, Review
+from redraft_core.records import Comment, Failure, Notice, Pair, Review
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.retention import delete_expired, retain
 from redraft_jobs.settings import Settings
 from redraft_proto.v1 import gateway_pb2 as calls
+from redraft_proto.v1 import records_pb2
 from tests.service.harness import Site, problem, redraft, refusal, stored_bytes
 from tests.service.toys import make_pairs
 
@@ -53,6 +57,78 @@ def test_a_review_lies_beside_the_models_record_everywhere(school):
     assert list(client.results(batch_id)) == before
     school.rpc.SetReview(calls.SetReviewRequest(**place, review=REVIEW), **school.auth)
     assert client.review(batch_id, 1) == stored
+
+
+def test_every_file_of_the_report_follows_a_review_at_once(school):
+    batch_id = school.run([Failure("b", Notice("one_attempt", "Only one."), "t"), ESSAY])
+
+    def file(path):
+        return school.http.get(f"/v1/batches/{batch_id}/report/{path}")
+
+    def sheet():
+        book = openpyxl.load_workbook(io.BytesIO(file("labels.xlsx").content))
+        return [row for page in book for row in page.values]
+
+    before = file("class.csv").text, sheet()
+    school.client.set_review(batch_id, 1, REVIEW | {"note": "Quokka"})
+    assert file("class.csv").text != before[0] and sheet() != before[1]
+    for path in ("slips/002.html", "slips.html"):
+        assert "Quokka" in file(path).text, path
+    assert "Quokka" in school.client.slip_text(batch_id, 1)
+    assert school.codes(batch_id) == ["one_attempt", None]
+    school.client.erase_position(batch_id, 1)
+    assert "Quokka" not in file("slips.html").text + str(sheet())
+    for path in ("slips/002.html", "slips/002.txt", "slips/003.txt", "students/001.txt", "slips"):
+        assert problem(file(path)) == (404, "page_not_found"), path
+
+
+def test_comments_give_the_same_result_by_every_way_in(school):
+    comments = [
+        {"text": "Add evidence 😀.", "start": 0, "end": 5, "author": "Ms Ng"},
+        {"text": "Good."},
+    ]
+    pair = {"id": "a", "old": ESSAY.old, "new": ESSAY.new, "comments": comments}
+    expected = Record.of(*shared_pipeline()([msgspec.convert(pair, Pair)]))
+    assert [each["start"] for each in expected["comments"]] == [0, None]
+    assert school.client.analyze(**pair) == expected
+    batch = school.rpc.SubmitBatch(calls.SubmitBatchRequest(pairs=[pair]), **school.auth)
+    for batch_id in (batch.id, school.run([pair])):
+        assert list(school.client.results(batch_id)) == [expected]
+    assert school.rpc.Analyze(records_pb2.Pair(**pair), **school.auth) == records_pb2.Result(
+        **expected
+    )
+    ticked = {"ticks": [{"comment": 1, "responded": False}]}
+    school.rpc.SetReview(calls.SetReviewRequest(batch_id=batch.id, review=ticked), **school.auth)
+    assert school.client.review(batch.id, 0)["review"] == ticked
+
+
+def test_unusable_comments_fail_their_own_pair_and_are_never_echoed(school):
+    unusable = [
+        ("invalid_comment", [{"text": "Quokka", "start": 0}]),
+        ("invalid_comment", [{"text": "Quokka", "start": -1, "end": 10**15}]),
+        ("invalid_text", [{"text": "Quokka \ud83d"}]),
+        ("too_many_comments", [{"text": "Quokka"}] * 501),
+        ("too_many_comments", [{"text": "Quokka" * 20_000}]),
+        (None, None),
+    ]
+    pairs = [{"id": "a", "old": "One.", "new": "Two.", "comments": each} for _, each in unusable]
+    batch_id = school.run(pairs)
+    assert school.codes(batch_id) == [code for code, _ in unusable]
+    assert "Quokka" not in str(list(school.client.results(batch_id)))
+    for comments in (
+        "Quokka",
+        ["Quokka"],
+        [{"text": ["Quokka"]}],
+        [{"text": "", "start": "Quokka"}],
+        [{"text": "Quokka", "by": "Quokka"}],
+        [{"text": "Quokka" * 400_000}],
+        [{"text": ""}] * 9000,
+    ):
+        with pytest.raises(InputError, match=r"pairs\[1\]\.comments") as refused:
+            school.client.submit([pairs[-1], pairs[-1] | {"comments": comments}])
+        assert "Quokka" not in refused.value.message
+    endless = records_pb2.Pair(old="One.", new="Two.", comments=[{}] * 9000)
+    assert refusal(school.rpc.Analyze, endless, **school.auth)[1] == "invalid_request"
 
 
 def test_a_review_that_does_not_fit_is_refused_and_changes_nothing(school):

@@ -23,6 +23,8 @@ def test_each_start_gives_new_links_to_the_reports_that_are_there(tmp_path, caps
         assert problem(site.http_with(first).get("/v1/batches")) == (401, "unauthorized")
         assert site.http_with(own).get("/v1/session").json() == {
             "tenant": "local",
+            "teacher": None,
+            "scopes": ["submit", "read", "erase"],
             "signed_in_by": "link",
         }
         assert site.http_with(own).get("/v1/batches").json()["batches"] == []

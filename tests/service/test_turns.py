@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft_gateway.turns import Turns
+from redraft_jobs.access import Caller
 
 
 class Callers:
@@ -49,6 +50,17 @@ def test_tenants_alternate_and_a_newcomer_is_next():
         return "".join(callers.served)
 
     assert run(story) == "abcabaa"
+
+
+def test_teachers_alternate_within_their_tenants_turns():
+    async def story():
+        callers = Callers(Turns(1, 1))
+        for name in "AAABCzzz":
+            await callers.come(Caller("school" if name.isupper() else "other", name))
+        await callers.drain()
+        return "".join(caller.teacher for caller in callers.served)
+
+    assert run(story) == "AzBzCzAA"
 
 
 STEPS = st.one_of(

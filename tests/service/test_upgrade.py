@@ -18,6 +18,8 @@ from redraft_jobs.ledger import Ledger, ledger_url
 from redraft_jobs.retention import delete_expired
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import metadata, tenants
+from redraft_jobs.tenants import authenticate, create_key
+from tests.service.desk import SCHOOL
 from tests.service.harness import problem, redraft, stored_bytes
 
 DATA = Path(__file__).with_name("data")
@@ -86,6 +88,33 @@ def test_it_opens_whole_and_its_queued_work_is_finished(upgraded):
         assert upgraded.client.batch(IDS[name])["expires_at"] is None
 
 
+@pytest.mark.parametrize("revision", ["0001", "0002"])
+def test_earlier_keys_and_batches_are_the_tenants_own_and_take_reviews(
+    old_url, open_site, revision
+):
+    with (
+        closing(Ledger(ledger_url(Settings(database_url=old_url)))) as ledger,
+        ledger.write() as db,
+    ):
+        migrations.upgrade(db, revision)
+        assert migrations.revision_of(db) == revision
+    site = open_site(database_url=old_url)
+    with site.ledger.read() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+    assert authenticate(site.ledger, THEN["key"]) == SCHOOL
+    client = site.enter_context(Client(site.url, THEN["key"]))
+    teacher = site.enter_context(Client(site.url, create_key(site.ledger, "school", "ana")))
+    assert list(client.batches()) == THEN["batches"] and list(teacher.batches()) == []
+    assert IDS["sent"] in [batch["id"] for batch in client.batches(student_id="s0")]
+
+    before = next(client.results(IDS["history"]))
+    assert not {"comments", "review"} & before.keys()
+    review = {"note": "Quokka", "thesis": {"old": [], "new": []}}
+    client.set_review(IDS["history"], 0, review)
+    assert next(client.results(IDS["history"])) == before | {"review": review}
+    assert "Quokka" in client.slip_text(IDS["history"], 0)
+
+
 def test_ids_that_were_made_from_names_erase_nobody_and_leave_with_their_pairs(upgraded, tmp_path):
     client = upgraded.client
     assert b"Marlowe" not in stored_bytes(upgraded.ledger, tmp_path)
@@ -119,7 +148,7 @@ def test_a_backup_from_before_the_upgrade_is_unchanged_and_restores(old_url, tmp
     with closing(sqlite3.connect(backup)) as copy:
         assert copy.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
     with closing(Ledger.open(Settings(database_url=old_url))) as ledger:
-        delete_batch(ledger, "school", IDS["queued"])
+        delete_batch(ledger, SCHOOL, IDS["queued"])
     assert redraft(old_url, "ledger", "restore", backup, "--yes").exit_code == 0
     listed = open_site(database_url=old_url).http_with(THEN["key"]).get("/v1/batches").json()
     assert listed["batches"] == THEN["batches"][1:]

@@ -11,6 +11,7 @@ from redraft_evaluation.benchmarks.service_processes import LOOPBACK, wait_until
 from redraft_gateway import webhooks
 from redraft_jobs.tables import deliveries, tenants
 from redraft_jobs.tenants import remove_webhook, set_webhook
+from tests.service.test_request_ids import BODY, TRACED
 from tests.service.toys import make_pairs
 
 
@@ -55,6 +56,22 @@ def test_a_webhook_verifies_holds_ids_only_and_is_retried(site, receiver):
     assert event == {"type": "batch.completed", "data": {"batch_id": batch_id}}
     with pytest.raises(WebhookVerificationError):
         Webhook(set_webhook(site.ledger, "school", receiver.url)).verify(body, headers)
+
+
+def test_a_webhook_carries_the_reference_and_trace_while_the_batch_exists(site, receiver):
+    secret = set_webhook(site.ledger, "school", receiver.url)
+    receiver.statuses = [500]
+    reply = site.http.post("/v1/batches", json=BODY | {"reference": "essay é3"}, headers=TRACED)
+    batch_id = reply.json()["id"]
+    [(_, body, headers)] = wait_until(receiver.received.copy, "the first attempt")
+    site.client.delete(batch_id)
+    assert Webhook(secret).verify(body, headers)["data"] == {
+        "batch_id": batch_id,
+        "reference": "essay é3",
+    }
+    assert TRACED.items() <= headers.items()
+    wait_until(lambda: not unsent(site.ledger), "the second")
+    assert len(receiver.received) == 2
 
 
 def test_another_gateway_sends_what_a_stopped_one_owed(database_url, open_site, receiver):

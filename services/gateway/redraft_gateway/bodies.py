@@ -1,7 +1,6 @@
 """Parsing request bodies in bounded memory, whatever they hold."""
 
 import json
-from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import IO, Any, TypeVar
 
@@ -9,16 +8,17 @@ import msgspec
 from msgspec import Raw, Struct
 
 from redraft_core.errors import InputError
-from redraft_core.limits import MAX_COMMENT_CHARACTERS, MAX_DRAFT_CHARACTERS
-from redraft_core.records import Comment, Pair, Review
-from redraft_jobs.admission import MAX_METADATA_BYTES
+from redraft_core.limits import MAX_COMMENT_CHARACTERS, MAX_COMMENTS, MAX_DRAFT_CHARACTERS
+from redraft_core.records import Comment, Failure, Notice, Pair, Review
+from redraft_jobs.admission import MAX_METADATA_BYTES, check_metadata
 from redraft_jobs.settings import MEBIBYTE, Settings
-from redraft_jobs.submission import pair_limit, too_many_pairs
+from redraft_jobs.submission import Submission, pair_limit, too_many_pairs
 
 # A character may take twelve bytes, as two \u escapes.
 MAX_PAIR_BYTES = 12 * (2 * MAX_DRAFT_CHARACTERS + MAX_COMMENT_CHARACTERS) + MEBIBYTE
 # Generous, so that comments past their limits fail their own pair only.
 _MAX_COMMENTS_BYTES = 2 * MEBIBYTE
+_MOST_COMMENTS_READ = 16 * MAX_COMMENTS
 
 # msgspec rejects a whole document for half a surrogate pair, which an LMS makes by cutting an emoji
 # in two. These escapes are disguised, by bytes that UTF-8 never uses, until their field is read.
@@ -52,6 +52,12 @@ class _RawComment(Struct, forbid_unknown_fields=True):
 
 
 class _CountedPair(_RawPair):
+    """In a batch, an `error` may stand in place of the drafts."""
+
+    old: Raw = _NULL
+    new: Raw = _NULL
+    error: Raw = _NULL
+
     def __post_init__(self) -> None:
         if not (room := _room_for_pairs.get()):
             raise _NoRoom
@@ -61,6 +67,7 @@ class _CountedPair(_RawPair):
 class _RawBatch(Struct, forbid_unknown_fields=True):
     pairs: list[_CountedPair]
     metadata: Raw = _NULL
+    reference: Raw = _NULL
 
 
 class _RawSearch(Struct, forbid_unknown_fields=True):
@@ -92,17 +99,16 @@ def parse_pair(body: IO[bytes]) -> Pair:
     return _pair(_outline(body, _RawPair), "", default_id="pair")
 
 
-def parse_batch(
-    body: IO[bytes], settings: Settings
-) -> tuple[Iterator[Pair], dict[str, Any] | None]:
-    """The pairs, parsed one at a time, and the batch's metadata."""
+def parse_batch(body: IO[bytes], settings: Settings) -> Submission:
+    """Its pairs are parsed one at a time."""
     _room_for_pairs.set(pair_limit(settings))
     try:
         batch = _outline(body, _RawBatch)
     except _NoRoom:
         raise too_many_pairs(settings) from None
-    pairs = (_pair(raw, f"pairs[{at}].") for at, raw in enumerate(batch.pairs))
-    return pairs, parse_metadata(batch.metadata, "metadata")
+    pairs = (_item(raw, f"pairs[{at}].") for at, raw in enumerate(batch.pairs))
+    reference = _field(batch.reference, "reference", b'"', "a string", optional=True)
+    return Submission(pairs, parse_metadata(batch.metadata, "metadata"), reference)
 
 
 def parse_metadata(raw: Raw | bytes, field: str) -> dict[str, Any] | None:
@@ -110,6 +116,11 @@ def parse_metadata(raw: Raw | bytes, field: str) -> dict[str, Any] | None:
     if len(raw) > 16 * MAX_METADATA_BYTES:
         raise _invalid(f"{field} may have {MAX_METADATA_BYTES:,} bytes")
     return _field(raw, field, b"{", "an object", optional=True)
+
+
+def check_comment_count(count: int, field: str) -> None:
+    if count > _MOST_COMMENTS_READ:
+        raise _invalid(f"{field} may have {MAX_COMMENTS:,} entries")
 
 
 def _outline(spool: IO[bytes], shape: type[T]) -> T:
@@ -130,6 +141,29 @@ def _decode(content: Raw | bytes, shape: type[T], name: str = "The body") -> T:
         raise _invalid(f"{name} is unusable: {str(error)[:300]}") from None
     except RecursionError:
         raise _invalid(f"{name} is nested too deeply") from None
+
+
+def _item(raw: _CountedPair, where: str) -> Pair | Failure:
+    drafts = [field for field in ("old", "new") if getattr(raw, field) != _NULL]
+    if len(drafts) != (2 if raw.error == _NULL else 0):
+        raise _invalid(f"{where[:-1]} needs `old` and `new`, or else `error` in their place")
+    if drafts:
+        return _pair(raw, where)
+    raw.old = raw.new = Raw(b'""')
+    pair = _pair(raw, where)
+    return Failure(pair.id, _notice(raw.error, where + "error"), pair.student_id, pair.metadata)
+
+
+def _notice(raw: Raw, field: str) -> Notice:
+    given = parse_metadata(raw, field)
+    check_metadata(field, given)
+    try:
+        notice = msgspec.convert(given, Notice)
+    except msgspec.ValidationError:
+        raise _invalid(f"{field} needs `code` and `message`, both strings") from None
+    if notice.code == "erased":
+        raise _invalid(f"{field}.code cannot be `erased`: leave the pair out")
+    return notice
 
 
 def _pair(raw: _RawPair, where: str, default_id: str | None = None) -> Pair:
@@ -155,6 +189,8 @@ def _comments(raw: Raw, field: str) -> list[Comment]:
         return []
     if len(raw) > _MAX_COMMENTS_BYTES:
         raise _invalid(f"{field} may have {MAX_COMMENT_CHARACTERS:,} characters")
+    listed = _decode(raw, list[_RawComment], field)
+    check_comment_count(len(listed), field)
     return [
         Comment(
             text(each.text, f"[{at}].text", optional=False),
@@ -162,7 +198,7 @@ def _comments(raw: Raw, field: str) -> list[Comment]:
             each.end,
             text(each.author, f"[{at}].author", optional=True),
         )
-        for at, each in enumerate(_decode(raw, list[_RawComment], field))
+        for at, each in enumerate(listed)
     ]
 
 

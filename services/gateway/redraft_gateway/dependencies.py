@@ -1,4 +1,4 @@
-"""What a route asks for to act for a tenant: `service: Gateway, tenant: Tenant`."""
+"""What a route asks for to act for a caller: `service: Gateway, caller: Allowed`."""
 
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -7,7 +7,8 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from redraft_core.errors import InputError
-from redraft_gateway.service import Service
+from redraft_gateway.service import TEACHER_HEADER, Service
+from redraft_jobs.access import Caller
 
 _bearer = HTTPBearer(auto_error=False, description="A key from `redraft keys create TENANT`.")
 
@@ -28,22 +29,23 @@ async def _key(
 Key = Annotated[str | None, Depends(_key)]
 
 
-async def _tenant(request: Request, service: Gateway, key: Key) -> AsyncIterator[str]:
-    async with service.call(key) as tenant:
+async def _allowed(request: Request, service: Gateway, key: Key) -> AsyncIterator[Caller]:
+    operation, teachers = request.scope["route"].name, request.headers.getlist(TEACHER_HEADER)
+    async with service.call(operation, key, teachers) as caller:
         _refuse_unknown_parameters(request)
-        yield tenant
+        yield caller
 
 
-Tenant = Annotated[str, Depends(_tenant)]
+Allowed = Annotated[Caller, Depends(_allowed)]
 
 
-async def _streaming(service: Gateway, tenant: Tenant) -> AsyncIterator[str]:
-    async with service.shares.streams.take(tenant):
-        yield tenant
+async def _streaming(service: Gateway, caller: Allowed) -> AsyncIterator[Caller]:
+    async with service.shares.streams.take(caller):
+        yield caller
 
 
 # For a long reply: the turn lasts until all of it is sent.
-StreamingTenant = Annotated[str, Depends(_streaming)]
+AllowedToStream = Annotated[Caller, Depends(_streaming)]
 
 
 def _refuse_unknown_parameters(request: Request) -> None:

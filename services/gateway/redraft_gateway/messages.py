@@ -7,11 +7,12 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from redraft_core.errors import InputError
-from redraft_core.limits import MAX_COMMENTS
 from redraft_core.records import Comment, Failure, Pair, Review
-from redraft_gateway.bodies import parse_metadata
-from redraft_gateway.service import Contents, outcomes
+from redraft_gateway.bodies import check_comment_count, parse_metadata
+from redraft_gateway.service import outcomes
+from redraft_jobs.batches import BatchFilter
 from redraft_jobs.reviews import check_review_size
+from redraft_jobs.submission import Submission
 from redraft_proto.v1 import gateway_pb2, records_pb2
 
 
@@ -26,7 +27,7 @@ def decode(kind: Any, content: bytes) -> Any:
 
 def pair(message: records_pb2.Pair, where: str = "") -> Pair:
     _refuse_unknown_fields(message, where)
-    student_id = message.student_id if message.HasField("student_id") else None
+    student_id = _given(message, "student_id")
     metadata, comments = _metadata(message, where), _comments(message.comments, where + "comments")
     return Pair(message.id, message.old, message.new, student_id, metadata, comments)
 
@@ -42,9 +43,13 @@ def review(request: gateway_pb2.SetReviewRequest) -> Review:
         raise InputError("invalid_request", f"review is unusable: {str(error)[:300]}.") from None
 
 
-def batch(request: gateway_pb2.SubmitBatchRequest) -> Contents:
+def batch(request: gateway_pb2.SubmitBatchRequest) -> Submission:
     pairs = (pair(each, f"pairs[{at}].") for at, each in enumerate(request.pairs))
-    return pairs, _metadata(request, "")
+    return Submission(pairs, _metadata(request, ""), _given(request, "reference"))
+
+
+def batch_filter(request: gateway_pb2.ListBatchesRequest) -> BatchFilter:
+    return BatchFilter(*(_given(request, field) for field in BatchFilter.__struct_fields__))
 
 
 def fields(struct: msgspec.Struct) -> dict[str, Any]:
@@ -67,10 +72,12 @@ def encode_outcomes(records: list[bytes]) -> list[bytes]:
     return [records_pb2.Outcome(**kind).SerializeToString() for kind in kinds]
 
 
+def _given(message: Any, field: str) -> str | None:
+    return getattr(message, field) if message.HasField(field) else None
+
+
 def _comments(listed: Any, field: str) -> list[Comment]:
-    # Two bytes make a comment. Generous, so that a few too many fail their own pair only.
-    if len(listed) > 16 * MAX_COMMENTS:
-        raise InputError("invalid_request", f"{field} may have {MAX_COMMENTS:,} entries.")
+    check_comment_count(len(listed), field)
     return [Comment(**_plain(each, f"{field}[{at}].")) for at, each in enumerate(listed)]
 
 

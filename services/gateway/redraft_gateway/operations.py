@@ -6,6 +6,7 @@ import structlog
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from redraft_core.stage import STAGE_NAMES, StageName
@@ -14,6 +15,7 @@ from redraft_gateway.metrics import Metrics
 from redraft_gateway.openapi import refuses
 from redraft_gateway.threads import in_thread
 from redraft_jobs.batches import is_batch_id
+from redraft_jobs.tracing import REQUEST_ID_HEADER, Trace, tracing
 
 # As nginx counts a request whose caller hung up.
 _ABANDONED = 499
@@ -62,6 +64,28 @@ def observe(metrics: Metrics, call: str, status: str, began: float, batch_id: st
     log = logger.debug if is_routine else logger.info
     known = {"batch_id": batch_id} if is_batch_id(batch_id) else {}
     log("request", call=call, status=status, ms=round(seconds * 1000, 1), **known)
+
+
+class TraceRequests:
+    """Goes round the whole application, so that a 500 has the request's id too."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        trace = Trace.of(Headers(scope=scope))
+
+        async def send_with_id(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)[REQUEST_ID_HEADER] = str(trace.request_id)
+            await send(message)
+
+        with tracing(trace):
+            try:
+                await self._app(scope, receive, send_with_id)
+            except Exception as raised:
+                # The 500 is sent by now, and Uvicorn breaks off a reply that is left unfinished.
+                logger.error("call_failed", exc_info=raised)
 
 
 class ObserveRequests:

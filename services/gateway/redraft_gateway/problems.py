@@ -35,6 +35,7 @@ class Status(NamedTuple):
 
 _STATUSES: dict[type[RedraftError], Status] = {
     errors.Unauthenticated: Status(401, StatusCode.UNAUTHENTICATED, {"WWW-Authenticate": "Bearer"}),
+    errors.Forbidden: Status(403, StatusCode.PERMISSION_DENIED),
     errors.NotFound: Status(404, StatusCode.NOT_FOUND),
     errors.TooSlow: Status(408, StatusCode.DEADLINE_EXCEEDED),
     errors.Conflict: Status(409, StatusCode.FAILED_PRECONDITION),

@@ -13,9 +13,11 @@ import uvicorn
 from redraft_core.errors import SetupError
 from redraft_gateway.app import create_app
 from redraft_gateway.connections import HttpServer
+from redraft_gateway.operations import TraceRequests
 from redraft_gateway.rpc import serving_gateway_rpc
 from redraft_gateway.service import Service
 from redraft_gateway.webhooks import WebhookSender
+from redraft_jobs.access import Caller
 from redraft_jobs.batches import DAY_SECONDS
 from redraft_jobs.event_loop import event_loop
 from redraft_jobs.ledger import Ledger
@@ -37,7 +39,7 @@ class GatewayServer:
             self.ledger = stack.enter_context(closing(Ledger.open(settings)))
             self.service = Service(self.ledger, settings)
             stack.callback(event_loop().call, self.service.close)
-            app = create_app(self.service)
+            app = self.app = create_app(self.service)
             serving = serving_gateway_rpc(self.service, app.state.metrics, host, grpc_port)
             self.grpc_port = app.state.grpc_port = stack.enter_context(
                 event_loop().wrap_async_context_manager(serving)
@@ -47,7 +49,7 @@ class GatewayServer:
         self.url = f"{scheme}://{host_and_port(host, self._listener.getsockname()[1])}"
         self.http = HttpServer(
             uvicorn.Config(
-                app,
+                TraceRequests(app),
                 log_config=None,
                 # Its lines hold paths, and so students' ids.
                 access_log=False,
@@ -69,7 +71,7 @@ class GatewayServer:
     def sign_in_link(self, tenant: str) -> str:
         """The secret is in the fragment, which a browser sends in no request and no referrer."""
         add_tenant(self.ledger, tenant)
-        return f"{self.url}/#token={self.service.links.issue(tenant)}"
+        return f"{self.url}/#token={self.service.links.issue(Caller(tenant))}"
 
     def run(self) -> None:
         """Answers until SIGTERM, SIGINT or `stop`, then finishes the requests in hand."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from redraft_gateway.turns import Turns
+from redraft_jobs.access import Caller
 from redraft_jobs.errors import OverQuota
 from redraft_jobs.settings import Settings
 
@@ -16,7 +17,7 @@ MOST_CALLS = 256
 
 class Shares:
     def __init__(self, settings: Settings) -> None:
-        self._calls: Counter[str] = Counter()
+        self._calls: Counter[Caller] = Counter()
         # Replies that are being sent, each with a piece in memory.
         self.streams = Turns(64, 16)
         self.reflections = Turns(8, 2)
@@ -37,12 +38,14 @@ class Shares:
         self.scrapes = Turns(1, 1)
 
     @contextmanager
-    def call(self, tenant: str) -> Iterator[None]:
+    def call(self, caller: Caller) -> Iterator[None]:
         """Each open call holds a connection, even while it only waits."""
-        if self._calls[tenant] >= MOST_CALLS:
-            raise OverQuota("too_many_calls", f"You may have {MOST_CALLS} calls open at once.")
-        self._calls[tenant] += 1
+        limits = caller.limits(MOST_CALLS)
+        for whose, most in limits.items():
+            if self._calls[whose] >= most:
+                raise OverQuota("too_many_calls", f"You may have {most} calls open at once.")
+        self._calls.update(limits.keys())
         try:
             yield
         finally:
-            self._calls[tenant] -= 1
+            self._calls -= Counter(limits.keys())

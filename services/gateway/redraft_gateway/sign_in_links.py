@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 
+from redraft_jobs.access import Caller
 from redraft_jobs.ledger import digest
 
 
@@ -10,18 +11,18 @@ class SignInLinks:
     """A link's secret serves as a key until its holder signs out or the process ends."""
 
     def __init__(self) -> None:
-        self._tenants: dict[str, str] = {}
-        # Told the tenant whose link has ended, so that it can give out another.
-        self.on_end: Callable[[str], None] = lambda _: None
+        self._holders: dict[str, Caller] = {}
+        # Told whose link has ended, so that it can give out another.
+        self.on_end: Callable[[Caller], None] = lambda _: None
 
-    def issue(self, tenant: str) -> str:
+    def issue(self, holder: Caller) -> str:
         secret = f"rdl_{secrets.token_urlsafe(32)}"
-        self._tenants[digest(secret)] = tenant
+        self._holders[digest(secret)] = holder
         return secret
 
-    def tenant_of(self, secret: str | None) -> str | None:
-        return self._tenants.get(digest(secret or ""))
+    def holder_of(self, secret: str | None) -> Caller | None:
+        return self._holders.get(digest(secret or ""))
 
     def end(self, secret: str | None) -> None:
-        if tenant := self._tenants.pop(digest(secret or ""), None):
-            self.on_end(tenant)
+        if holder := self._holders.pop(digest(secret or ""), None):
+            self.on_end(holder)

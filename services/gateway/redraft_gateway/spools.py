@@ -13,6 +13,7 @@ from fastapi import Request
 
 from redraft_gateway import connections
 from redraft_gateway.service import SMALL_BODY_BYTES
+from redraft_jobs.access import Caller
 from redraft_jobs.errors import TooLarge, TooSlow, Unavailable
 
 _SLOWEST_BYTES_A_SECOND = 2_000
@@ -38,7 +39,7 @@ def temporary_file() -> Iterator[IO[bytes]]:
 
 
 @asynccontextmanager
-async def spooled_body(request: Request, tenant: str, limit: int) -> AsyncIterator[IO[bytes]]:
+async def spooled_body(request: Request, caller: Caller, limit: int) -> AsyncIterator[IO[bytes]]:
     """The body, positioned at its end. A large one waits in a file, once there is room for it."""
     declared = int(request.headers.get("content-length", limit))
     if declared > limit:
@@ -58,7 +59,7 @@ async def spooled_body(request: Request, tenant: str, limit: int) -> AsyncIterat
             if spool.tell() + len(piece) > limit:
                 raise body_too_large(limit)
             if spool.tell() <= SMALL_BODY_BYTES < spool.tell() + len(piece):
-                await room.enter_async_context(spools.take(tenant, declared))
+                await room.enter_async_context(spools.take(caller, declared))
             spool.write(piece)
         yield spool
 

@@ -12,15 +12,18 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from redraft_core.records import Failure, Pair
 from redraft_documents.pairing.mapping import draft_columns
 from redraft_documents.pairing.preview import Preview
-from redraft_gateway.dependencies import Gateway, Tenant
+from redraft_gateway.dependencies import Allowed, Gateway
 from redraft_gateway.openapi import JSON, gives, refuses
 from redraft_gateway.service import Service
 from redraft_gateway.spools import spooled_body, temporary_file
 from redraft_gateway.threads import in_thread
 from redraft_gateway.uploads_reader import MOST_DRAFTS
 from redraft_gateway.uploads_sandbox import Read, load_answer, read_upload
+from redraft_jobs.access import Caller
+from redraft_jobs.admission import MAX_REFERENCE_CHARACTERS
 from redraft_jobs.batches import MAX_TITLE_CHARACTERS, Batch
 from redraft_jobs.ledger import digest
+from redraft_jobs.submission import Submission
 
 _FILE = {"type": "string", "format": "binary"}
 _DRAFT = {"type": "array", "items": _FILE, "description": "One zip, or any number of documents."}
@@ -43,23 +46,25 @@ def _preview_schema() -> dict[str, Any]:
 
 
 router = APIRouter(
-    prefix="/v1", responses=refuses(401, 408, 413, 422, 429, 503), default_response_class=Response
+    prefix="/v1",
+    responses=refuses(401, 403, 408, 413, 422, 429, 503),
+    default_response_class=Response,
 )
 
 
 @asynccontextmanager
 async def _read(
-    request: Request, service: Service, tenant: str, salt: str = ""
+    request: Request, service: Service, caller: Caller, salt: str = ""
 ) -> AsyncIterator[Callable[[], Read]]:
     """Has the files read, and yields what loads the outcome once there is room for it."""
     content_type, settings = request.headers.get("content-type", ""), service.settings
     async with (
-        spooled_body(request, tenant, settings.max_body_bytes) as body,
-        service.shares.upload_readers.take(tenant),
+        spooled_body(request, caller, settings.max_body_bytes) as body,
+        service.shares.upload_readers.take(caller),
     ):
         with temporary_file() as output:
             size = await in_thread(read_upload, body, content_type, settings, salt, output)
-            async with service.room_for(tenant, size):
+            async with service.room_for(caller, size):
                 yield partial(load_answer, output)
 
 
@@ -77,9 +82,9 @@ def _identified(items: Iterable[Pair | Failure], salt: str) -> Iterator[Pair | F
     openapi_extra=_TAKES_FILES,
     responses={200: {"content": {JSON: {"schema": _preview_schema()}}}},
 )
-async def preview_upload(request: Request, service: Gateway, tenant: Tenant) -> Response:
+async def preview_upload(request: Request, service: Gateway, caller: Allowed) -> Response:
     """How these files pair by student, and which cannot be read. Nothing is stored."""
-    async with _read(request, service, tenant) as load:
+    async with _read(request, service, caller) as load:
         preview = await in_thread(lambda: msgspec.json.encode(load().preview))
     return Response(preview, media_type=JSON)
 
@@ -93,20 +98,30 @@ async def preview_upload(request: Request, service: Gateway, tenant: Tenant) -> 
 async def submit_upload(
     request: Request,
     service: Gateway,
-    tenant: Tenant,
+    caller: Allowed,
     title: Annotated[
         str, Query(max_length=MAX_TITLE_CHARACTERS, description="Kept as `metadata.title`.")
     ] = "",
+    reference: Annotated[
+        str | None,
+        Query(
+            min_length=1,
+            max_length=MAX_REFERENCE_CHARACTERS,
+            description="Your own, to find the batch by.",
+        ),
+    ] = None,
     idempotency_key: Annotated[
         str | None, Header(description="A replay with the same files returns the same batch.")
     ] = None,
 ) -> Response:
     """Queues the pairs in these files. Their text is stored; the files are not."""
     # A replay must get the ids that it got before, or it would count as another body.
-    salt = digest(f"{tenant}/{idempotency_key}") if idempotency_key else secrets.token_hex()
+    salt = digest(f"{caller.tenant}/{caller.own(idempotency_key or secrets.token_hex())}")
     metadata = {"title": title} if title else None
-    async with _read(request, service, tenant, salt) as load:
+    async with _read(request, service, caller, salt) as load:
         batch = await service.submit(
-            tenant, lambda: (_identified(load().items, salt), metadata), idempotency_key
+            caller,
+            lambda: Submission(_identified(load().items, salt), metadata, reference),
+            idempotency_key,
         )
     return Response(msgspec.json.encode(batch), 202, {"Location": f"/v1/batches/{batch.id}"}, JSON)

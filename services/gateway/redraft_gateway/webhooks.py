@@ -19,8 +19,9 @@ from redraft_gateway.openapi import JSON, Event, EventData
 from redraft_jobs.batches import moment
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import surviving
-from redraft_jobs.tables import Now, deliveries, tenants
+from redraft_jobs.tables import Now, batches, deliveries, tenants
 from redraft_jobs.tenants import end_webhook
+from redraft_jobs.tracing import Trace, current_trace, tracing
 
 TIMEOUT_SECONDS = 20
 # The wait after each failed attempt: about three days in all.
@@ -68,13 +69,17 @@ class WebhookSender:
     def _send_all(self, tenant: str) -> None:
         with surviving("webhooks"), httpx2.Client(timeout=TIMEOUT_SECONDS) as http:
             while not self._closed.is_set() and (delivery := self._take(tenant)):
-                self._settle(delivery, _post(http, delivery))
+                with tracing(Trace(delivery.request_id, delivery.traceparent)):
+                    self._settle(delivery, _post(http, delivery))
         self._sending.discard(tenant)
 
     def _take(self, tenant: str) -> Any:
         due = (
             sa.select(deliveries, tenants.c.webhook_url, tenants.c.webhook_secret)
-            .join(tenants)
+            .add_columns(*batches.c["reference", "request_id", "traceparent"])
+            .join_from(deliveries, tenants)
+            # Nothing of a batch that was erased meanwhile is left to send, but its id.
+            .outerjoin(batches, batches.c.id == deliveries.c.batch_id)
             .where(tenants.c.name == tenant, tenants.c.webhook_url.is_not(None))
             .where(_IS_DUE)
             .order_by(deliveries.c.due_at)
@@ -116,7 +121,8 @@ def _heed(db: sa.Connection, delivery: Any, refusal: _Refusal) -> None:
 
 def _post(http: httpx2.Client, delivery: Any) -> _Refusal | None:
     """Why the attempt failed, if it did. Redirects are not followed and the reply is not read."""
-    event = Event(delivery.event, moment(delivery.created_at), EventData(delivery.batch_id))
+    data = EventData(delivery.batch_id, delivery.reference)
+    event = Event(delivery.event, moment(delivery.created_at), data)
     body = msgspec.json.encode(event).decode()
     now = datetime.now(UTC)
     headers = {
@@ -124,6 +130,7 @@ def _post(http: httpx2.Client, delivery: Any) -> _Refusal | None:
         "webhook-id": delivery.id,
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Webhook(delivery.webhook_secret).sign(delivery.id, now, body),
+        **dict(current_trace().headers),
     }
     try:
         with http.stream("POST", delivery.webhook_url, content=body, headers=headers) as reply:

@@ -10,8 +10,8 @@ OWN_TENANT = "local"
 _MOST_OTHER_LINKS = 5
 # The sign-in page gives the same advice.
 _KEYS = (
-    "Keys of one name share their reports. To give a colleague reports of her own, run:\n"
-    "    redraft keys create HER-NAME"
+    "To give a colleague a key that shows her own reports alone, run:\n"
+    "    redraft keys create SCHOOL --teacher HER-NAME"
 )
 
 
@@ -38,7 +38,7 @@ def _links(server: GatewayServer) -> list[str]:
     def link(tenant: str) -> str:
         return f"    {server.sign_in_link(tenant)}"
 
-    server.service.links.on_end = renew
+    server.service.links.on_end = lambda holder: renew(holder.tenant)
     paragraphs = [f"Open this secret link. It works until you stop Redraft:\n{link(OWN_TENANT)}"]
     others = [name for name in tenants_with_batches(server.ledger) if name != OWN_TENANT]
     if server.ledger.is_sqlite and len(others) <= _MOST_OTHER_LINKS:

@@ -1,5 +1,7 @@
 """`redraft keys`."""
 
+from typing import Any
+
 import click
 
 from redraft.cli.ledger import open_ledger
@@ -12,24 +14,36 @@ def keys() -> None:
 
 @keys.command()
 @click.argument("tenant")
-def create(tenant: str) -> None:
+@click.option(
+    "--teacher", metavar="NAME", help="The key sees only this teacher's batches.  [default: all]"
+)
+@click.option(
+    "--scope",
+    "scopes",
+    type=click.Choice(["submit", "read", "erase"]),
+    multiple=True,
+    help="What the key may do. Give it once for each.  [default: all three]",
+)
+def create(tenant: str, teacher: str | None, scopes: tuple[Any, ...]) -> None:
     """Print a new key for TENANT, and add the tenant if it is new."""
     ledger = open_ledger()
+    from redraft_jobs.access import SCOPES
     from redraft_jobs.tenants import create_key
 
-    click.echo(create_key(ledger, tenant))
+    click.echo(create_key(ledger, tenant, teacher, scopes or SCOPES))
 
 
 @keys.command("list")
 def list_() -> None:
-    """Print each key's id, tenant, date and state."""
+    """Print each key's id, tenant, date, state and scopes, and its teacher if it has one."""
     ledger = open_ledger()
     from redraft_jobs.batches import moment
     from redraft_jobs.tenants import list_keys
 
     for key in list_keys(ledger):
         state = "revoked" if key.revoked_at else "active"
-        click.echo(f"{key.id}\t{key.tenant}\t{moment(key.created_at):%Y-%m-%d}\t{state}")
+        date, scopes = f"{moment(key.created_at):%Y-%m-%d}", key.scopes.replace(" ", ",")
+        click.echo("\t".join(filter(None, (key.id, key.tenant, date, state, scopes, key.teacher))))
 
 
 @keys.command()

@@ -25,47 +25,48 @@ _sym_db = _symbol_database.Default()
 from redraft_proto.v1 import records_pb2 as redraft__proto_dot_v1_dot_records__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/gateway.proto\x12\nredraft.v1\x1a\x1eredraft_proto/v1/records.proto\"\x95\x01\n\x12SubmitBatchRequest\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.redraft.v1.Pair\x12\x1a\n\rmetadata_json\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0fidempotency_key\x18\x03 \x01(\tH\x01\x88\x01\x01\x42\x10\n\x0e_metadata_jsonB\x12\n\x10_idempotency_key\":\n\x06\x43ounts\x12\r\n\x05total\x18\x01 \x01(\r\x12\x11\n\tsucceeded\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\"\xdb\x01\n\x05\x42\x61tch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\"\n\x06\x63ounts\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Counts\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nexpires_at\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x07 \x01(\tH\x02\x88\x01\x01\x42\x0e\n\x0c_finished_atB\r\n\x0b_expires_atB\x10\n\x0e_metadata_json\"\x1c\n\x08\x42\x61tchRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\"0\n\rRenameRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\"R\n\x12ListBatchesRequest\x12\x12\n\x05limit\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_limitB\t\n\x07_cursor\"Y\n\tBatchPage\x12\"\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Batch\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"C\n\x0eResultsRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0f\n\x07partial\x18\x03 \x01(\x08\",\n\x07PairRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0f\n\x07pair_id\x18\x02 \x01(\t\"1\n\x0bPositionRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\"F\n\x0fVersionedReview\x12\"\n\x06review\x18\x01 \x01(\x0b\x32\x12.redraft.v1.Review\x12\x0f\n\x07version\x18\x02 \x01(\t\"|\n\x10SetReviewRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\"\n\x06review\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Review\x12\x14\n\x07version\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_version\" \n\nStudentRef\x12\x12\n\nstudent_id\x18\x01 \x01(\t\"@\n\x10\x46indPairsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_cursor\"\xe1\x01\n\x05Match\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07student\x18\x04 \x01(\t\x12\x17\n\nstudent_id\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07opening\x18\x06 \x01(\t\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\x08 \x01(\t\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x02\x88\x01\x01\x42\r\n\x0b_student_idB\x08\n\x06_titleB\x10\n\x0e_metadata_json\"W\n\tMatchPage\x12 \n\x05pairs\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Match\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"\x18\n\x06\x45rased\x12\x0e\n\x06\x65rased\x18\x01 \x01(\r2\xe6\x06\n\x07Redraft\x12/\n\x07\x41nalyze\x12\x10.redraft.v1.Pair\x1a\x12.redraft.v1.Result\x12@\n\x0bSubmitBatch\x12\x1e.redraft.v1.SubmitBatchRequest\x1a\x11.redraft.v1.Batch\x12\x33\n\x08GetBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x44\n\x0bListBatches\x12\x1e.redraft.v1.ListBatchesRequest\x1a\x15.redraft.v1.BatchPage\x12\x42\n\rStreamResults\x12\x1a.redraft.v1.ResultsRequest\x1a\x13.redraft.v1.Outcome0\x01\x12\x41\n\tGetReview\x12\x17.redraft.v1.PositionRef\x1a\x1b.redraft.v1.VersionedReview\x12\x46\n\tSetReview\x12\x1c.redraft.v1.SetReviewRequest\x1a\x1b.redraft.v1.VersionedReview\x12;\n\x0bRenameBatch\x12\x19.redraft.v1.RenameRequest\x1a\x11.redraft.v1.Batch\x12\x36\n\x0b\x43\x61ncelBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x37\n\x0b\x44\x65leteBatch\x12\x14.redraft.v1.BatchRef\x1a\x12.redraft.v1.Erased\x12\x34\n\tErasePair\x12\x13.redraft.v1.PairRef\x1a\x12.redraft.v1.Erased\x12<\n\rErasePosition\x12\x17.redraft.v1.PositionRef\x1a\x12.redraft.v1.Erased\x12:\n\x0c\x45raseStudent\x12\x16.redraft.v1.StudentRef\x1a\x12.redraft.v1.Erased\x12@\n\tFindPairs\x12\x1c.redraft.v1.FindPairsRequest\x1a\x15.redraft.v1.MatchPageb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eredraft_proto/v1/gateway.proto\x12\nredraft.v1\x1a\x1eredraft_proto/v1/records.proto\"\xbb\x01\n\x12SubmitBatchRequest\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.redraft.v1.Pair\x12\x1a\n\rmetadata_json\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0fidempotency_key\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x16\n\treference\x18\x04 \x01(\tH\x02\x88\x01\x01\x42\x10\n\x0e_metadata_jsonB\x12\n\x10_idempotency_keyB\x0c\n\n_reference\":\n\x06\x43ounts\x12\r\n\x05total\x18\x01 \x01(\r\x12\x11\n\tsucceeded\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\"\xa3\x02\n\x05\x42\x61tch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\"\n\x06\x63ounts\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Counts\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nexpires_at\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x1a\n\rmetadata_json\x18\x07 \x01(\tH\x02\x88\x01\x01\x12\x16\n\treference\x18\x08 \x01(\tH\x03\x88\x01\x01\x12\x14\n\x07teacher\x18\t \x01(\tH\x04\x88\x01\x01\x42\x0e\n\x0c_finished_atB\r\n\x0b_expires_atB\x10\n\x0e_metadata_jsonB\x0c\n\n_referenceB\n\n\x08_teacher\"\x1c\n\x08\x42\x61tchRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\"0\n\rRenameRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\"\xc0\x01\n\x12ListBatchesRequest\x12\x12\n\x05limit\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x16\n\treference\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x13\n\x06status\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x17\n\nstudent_id\x18\x05 \x01(\tH\x04\x88\x01\x01\x42\x08\n\x06_limitB\t\n\x07_cursorB\x0c\n\n_referenceB\t\n\x07_statusB\r\n\x0b_student_id\"Y\n\tBatchPage\x12\"\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Batch\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"C\n\x0eResultsRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0f\n\x07partial\x18\x03 \x01(\x08\",\n\x07PairRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0f\n\x07pair_id\x18\x02 \x01(\t\"1\n\x0bPositionRef\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\"F\n\x0fVersionedReview\x12\"\n\x06review\x18\x01 \x01(\x0b\x32\x12.redraft.v1.Review\x12\x0f\n\x07version\x18\x02 \x01(\t\"|\n\x10SetReviewRequest\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\"\n\x06review\x18\x03 \x01(\x0b\x32\x12.redraft.v1.Review\x12\x14\n\x07version\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_version\" \n\nStudentRef\x12\x12\n\nstudent_id\x18\x01 \x01(\t\"@\n\x10\x46indPairsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x63ursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_cursor\"\xe1\x01\n\x05Match\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07student\x18\x04 \x01(\t\x12\x17\n\nstudent_id\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07opening\x18\x06 \x01(\t\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\x08 \x01(\t\x12\x1a\n\rmetadata_json\x18\t \x01(\tH\x02\x88\x01\x01\x42\r\n\x0b_student_idB\x08\n\x06_titleB\x10\n\x0e_metadata_json\"W\n\tMatchPage\x12 \n\x05pairs\x18\x01 \x03(\x0b\x32\x11.redraft.v1.Match\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"\x18\n\x06\x45rased\x12\x0e\n\x06\x65rased\x18\x01 \x01(\r2\xe6\x06\n\x07Redraft\x12/\n\x07\x41nalyze\x12\x10.redraft.v1.Pair\x1a\x12.redraft.v1.Result\x12@\n\x0bSubmitBatch\x12\x1e.redraft.v1.SubmitBatchRequest\x1a\x11.redraft.v1.Batch\x12\x33\n\x08GetBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x44\n\x0bListBatches\x12\x1e.redraft.v1.ListBatchesRequest\x1a\x15.redraft.v1.BatchPage\x12\x42\n\rStreamResults\x12\x1a.redraft.v1.ResultsRequest\x1a\x13.redraft.v1.Outcome0\x01\x12\x41\n\tGetReview\x12\x17.redraft.v1.PositionRef\x1a\x1b.redraft.v1.VersionedReview\x12\x46\n\tSetReview\x12\x1c.redraft.v1.SetReviewRequest\x1a\x1b.redraft.v1.VersionedReview\x12;\n\x0bRenameBatch\x12\x19.redraft.v1.RenameRequest\x1a\x11.redraft.v1.Batch\x12\x36\n\x0b\x43\x61ncelBatch\x12\x14.redraft.v1.BatchRef\x1a\x11.redraft.v1.Batch\x12\x37\n\x0b\x44\x65leteBatch\x12\x14.redraft.v1.BatchRef\x1a\x12.redraft.v1.Erased\x12\x34\n\tErasePair\x12\x13.redraft.v1.PairRef\x1a\x12.redraft.v1.Erased\x12<\n\rErasePosition\x12\x17.redraft.v1.PositionRef\x1a\x12.redraft.v1.Erased\x12:\n\x0c\x45raseStudent\x12\x16.redraft.v1.StudentRef\x1a\x12.redraft.v1.Erased\x12@\n\tFindPairs\x12\x1c.redraft.v1.FindPairsRequest\x1a\x15.redraft.v1.MatchPageB2\n\nredraft.v1B\x0cGatewayProtoP\x01Z\x14redraft/v1;redraftv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'redraft_proto.v1.gateway_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\nredraft.v1B\014GatewayProtoP\001Z\024redraft/v1;redraftv1'
   _globals['_SUBMITBATCHREQUEST']._serialized_start=79
-  _globals['_SUBMITBATCHREQUEST']._serialized_end=228
-  _globals['_COUNTS']._serialized_start=230
-  _globals['_COUNTS']._serialized_end=288
-  _globals['_BATCH']._serialized_start=291
-  _globals['_BATCH']._serialized_end=510
-  _globals['_BATCHREF']._serialized_start=512
-  _globals['_BATCHREF']._serialized_end=540
-  _globals['_RENAMEREQUEST']._serialized_start=542
-  _globals['_RENAMEREQUEST']._serialized_end=590
-  _globals['_LISTBATCHESREQUEST']._serialized_start=592
-  _globals['_LISTBATCHESREQUEST']._serialized_end=674
-  _globals['_BATCHPAGE']._serialized_start=676
-  _globals['_BATCHPAGE']._serialized_end=765
-  _globals['_RESULTSREQUEST']._serialized_start=767
-  _globals['_RESULTSREQUEST']._serialized_end=834
-  _globals['_PAIRREF']._serialized_start=836
-  _globals['_PAIRREF']._serialized_end=880
-  _globals['_POSITIONREF']._serialized_start=882
-  _globals['_POSITIONREF']._serialized_end=931
-  _globals['_VERSIONEDREVIEW']._serialized_start=933
-  _globals['_VERSIONEDREVIEW']._serialized_end=1003
-  _globals['_SETREVIEWREQUEST']._serialized_start=1005
-  _globals['_SETREVIEWREQUEST']._serialized_end=1129
-  _globals['_STUDENTREF']._serialized_start=1131
-  _globals['_STUDENTREF']._serialized_end=1163
-  _globals['_FINDPAIRSREQUEST']._serialized_start=1165
-  _globals['_FINDPAIRSREQUEST']._serialized_end=1229
-  _globals['_MATCH']._serialized_start=1232
-  _globals['_MATCH']._serialized_end=1457
-  _globals['_MATCHPAGE']._serialized_start=1459
-  _globals['_MATCHPAGE']._serialized_end=1546
-  _globals['_ERASED']._serialized_start=1548
-  _globals['_ERASED']._serialized_end=1572
-  _globals['_REDRAFT']._serialized_start=1575
-  _globals['_REDRAFT']._serialized_end=2445
+  _globals['_SUBMITBATCHREQUEST']._serialized_end=266
+  _globals['_COUNTS']._serialized_start=268
+  _globals['_COUNTS']._serialized_end=326
+  _globals['_BATCH']._serialized_start=329
+  _globals['_BATCH']._serialized_end=620
+  _globals['_BATCHREF']._serialized_start=622
+  _globals['_BATCHREF']._serialized_end=650
+  _globals['_RENAMEREQUEST']._serialized_start=652
+  _globals['_RENAMEREQUEST']._serialized_end=700
+  _globals['_LISTBATCHESREQUEST']._serialized_start=703
+  _globals['_LISTBATCHESREQUEST']._serialized_end=895
+  _globals['_BATCHPAGE']._serialized_start=897
+  _globals['_BATCHPAGE']._serialized_end=986
+  _globals['_RESULTSREQUEST']._serialized_start=988
+  _globals['_RESULTSREQUEST']._serialized_end=1055
+  _globals['_PAIRREF']._serialized_start=1057
+  _globals['_PAIRREF']._serialized_end=1101
+  _globals['_POSITIONREF']._serialized_start=1103
+  _globals['_POSITIONREF']._serialized_end=1152
+  _globals['_VERSIONEDREVIEW']._serialized_start=1154
+  _globals['_VERSIONEDREVIEW']._serialized_end=1224
+  _globals['_SETREVIEWREQUEST']._serialized_start=1226
+  _globals['_SETREVIEWREQUEST']._serialized_end=1350
+  _globals['_STUDENTREF']._serialized_start=1352
+  _globals['_STUDENTREF']._serialized_end=1384
+  _globals['_FINDPAIRSREQUEST']._serialized_start=1386
+  _globals['_FINDPAIRSREQUEST']._serialized_end=1450
+  _globals['_MATCH']._serialized_start=1453
+  _globals['_MATCH']._serialized_end=1678
+  _globals['_MATCHPAGE']._serialized_start=1680
+  _globals['_MATCHPAGE']._serialized_end=1767
+  _globals['_ERASED']._serialized_start=1769
+  _globals['_ERASED']._serialized_end=1793
+  _globals['_REDRAFT']._serialized_start=1796
+  _globals['_REDRAFT']._serialized_end=2666
 # @@protoc_insertion_point(module_scope)

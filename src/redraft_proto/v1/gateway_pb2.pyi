@@ -8,14 +8,16 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SubmitBatchRequest(_message.Message):
-    __slots__ = ("pairs", "metadata_json", "idempotency_key")
+    __slots__ = ("pairs", "metadata_json", "idempotency_key", "reference")
     PAIRS_FIELD_NUMBER: _ClassVar[int]
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
     IDEMPOTENCY_KEY_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
     pairs: _containers.RepeatedCompositeFieldContainer[_records_pb2.Pair]
     metadata_json: str
     idempotency_key: str
-    def __init__(self, pairs: _Optional[_Iterable[_Union[_records_pb2.Pair, _Mapping]]] = ..., metadata_json: _Optional[str] = ..., idempotency_key: _Optional[str] = ...) -> None: ...
+    reference: str
+    def __init__(self, pairs: _Optional[_Iterable[_Union[_records_pb2.Pair, _Mapping]]] = ..., metadata_json: _Optional[str] = ..., idempotency_key: _Optional[str] = ..., reference: _Optional[str] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("total", "succeeded", "failed")
@@ -28,7 +30,7 @@ class Counts(_message.Message):
     def __init__(self, total: _Optional[int] = ..., succeeded: _Optional[int] = ..., failed: _Optional[int] = ...) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ("id", "status", "counts", "created_at", "finished_at", "expires_at", "metadata_json")
+    __slots__ = ("id", "status", "counts", "created_at", "finished_at", "expires_at", "metadata_json", "reference", "teacher")
     ID_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     COUNTS_FIELD_NUMBER: _ClassVar[int]
@@ -36,6 +38,8 @@ class Batch(_message.Message):
     FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
     EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
     METADATA_JSON_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    TEACHER_FIELD_NUMBER: _ClassVar[int]
     id: str
     status: str
     counts: Counts
@@ -43,7 +47,9 @@ class Batch(_message.Message):
     finished_at: str
     expires_at: str
     metadata_json: str
-    def __init__(self, id: _Optional[str] = ..., status: _Optional[str] = ..., counts: _Optional[_Union[Counts, _Mapping]] = ..., created_at: _Optional[str] = ..., finished_at: _Optional[str] = ..., expires_at: _Optional[str] = ..., metadata_json: _Optional[str] = ...) -> None: ...
+    reference: str
+    teacher: str
+    def __init__(self, id: _Optional[str] = ..., status: _Optional[str] = ..., counts: _Optional[_Union[Counts, _Mapping]] = ..., created_at: _Optional[str] = ..., finished_at: _Optional[str] = ..., expires_at: _Optional[str] = ..., metadata_json: _Optional[str] = ..., reference: _Optional[str] = ..., teacher: _Optional[str] = ...) -> None: ...
 
 class BatchRef(_message.Message):
     __slots__ = ("batch_id",)
@@ -60,12 +66,18 @@ class RenameRequest(_message.Message):
     def __init__(self, batch_id: _Optional[str] = ..., title: _Optional[str] = ...) -> None: ...
 
 class ListBatchesRequest(_message.Message):
-    __slots__ = ("limit", "cursor")
+    __slots__ = ("limit", "cursor", "reference", "status", "student_id")
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     limit: int
     cursor: str
-    def __init__(self, limit: _Optional[int] = ..., cursor: _Optional[str] = ...) -> None: ...
+    reference: str
+    status: str
+    student_id: str
+    def __init__(self, limit: _Optional[int] = ..., cursor: _Optional[str] = ..., reference: _Optional[str] = ..., status: _Optional[str] = ..., student_id: _Optional[str] = ...) -> None: ...
 
 class BatchPage(_message.Message):
     __slots__ = ("batches", "next_cursor")

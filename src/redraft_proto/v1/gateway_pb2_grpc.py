@@ -28,7 +28,10 @@ if _version_not_supported:
 
 class RedraftStub:
     """Every call needs the metadata "authorization: Bearer KEY". A refusal carries the stable error
-    code in the trailing metadata "redraft-code".
+    code in the trailing metadata "redraft-code". "redraft-teacher", "x-request-id" and
+    "traceparent" are optional metadata, and "x-request-id" comes back as a trailer.
+
+    A request may leave out any field that is not marked as required.
     """
 
     def __init__(self, channel):
@@ -111,7 +114,10 @@ class RedraftStub:
 
 class RedraftServicer:
     """Every call needs the metadata "authorization: Bearer KEY". A refusal carries the stable error
-    code in the trailing metadata "redraft-code".
+    code in the trailing metadata "redraft-code". "redraft-teacher", "x-request-id" and
+    "traceparent" are optional metadata, and "x-request-id" comes back as a trailer.
+
+    A request may leave out any field that is not marked as required.
     """
 
     def Analyze(self, request, context):
@@ -290,7 +296,10 @@ def add_RedraftServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class Redraft:
     """Every call needs the metadata "authorization: Bearer KEY". A refusal carries the stable error
-    code in the trailing metadata "redraft-code".
+    code in the trailing metadata "redraft-code". "redraft-teacher", "x-request-id" and
+    "traceparent" are optional metadata, and "x-request-id" comes back as a trailer.
+
+    A request may leave out any field that is not marked as required.
     """
 
     @staticmethod

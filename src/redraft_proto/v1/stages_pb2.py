@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dredraft_proto/v1/stages.proto\x12\nredraft.v1\"+\n\tStageItem\x12\x0e\n\x06\x66\x61iled\x18\x01 \x01(\x08\x12\x0e\n\x06packed\x18\x02 \x01(\x0c\"d\n\x0cStageRequest\x12\x0f\n\x07\x65\x64ition\x18\x01 \x01(\t\x12#\n\x04item\x18\x02 \x01(\x0b\x32\x15.redraft.v1.StageItem\x12\x0e\n\x06run_on\x18\x03 \x01(\x08\x12\x0e\n\x06tenant\x18\x04 \x01(\t\"E\n\nStageReply\x12#\n\x04item\x18\x01 \x01(\x0b\x32\x15.redraft.v1.StageItem\x12\x12\n\nstages_run\x18\x02 \x01(\r2B\n\x07\x41ligner\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReply2B\n\x07Labeler\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReply2E\n\nClassifier\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReplyb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dredraft_proto/v1/stages.proto\x12\nredraft.v1\"+\n\tStageItem\x12\x0e\n\x06\x66\x61iled\x18\x01 \x01(\x08\x12\x0e\n\x06packed\x18\x02 \x01(\x0c\"d\n\x0cStageRequest\x12\x0f\n\x07\x65\x64ition\x18\x01 \x01(\t\x12#\n\x04item\x18\x02 \x01(\x0b\x32\x15.redraft.v1.StageItem\x12\x0e\n\x06run_on\x18\x03 \x01(\x08\x12\x0e\n\x06tenant\x18\x04 \x01(\t\"E\n\nStageReply\x12#\n\x04item\x18\x01 \x01(\x0b\x32\x15.redraft.v1.StageItem\x12\x12\n\nstages_run\x18\x02 \x01(\r2B\n\x07\x41ligner\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReply2B\n\x07Labeler\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReply2E\n\nClassifier\x12\x37\n\x03Run\x12\x18.redraft.v1.StageRequest\x1a\x16.redraft.v1.StageReplyB1\n\nredraft.v1B\x0bStagesProtoP\x01Z\x14redraft/v1;redraftv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'redraft_proto.v1.stages_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\nredraft.v1B\013StagesProtoP\001Z\024redraft/v1;redraftv1'
   _globals['_STAGEITEM']._serialized_start=45
   _globals['_STAGEITEM']._serialized_end=88
   _globals['_STAGEREQUEST']._serialized_start=90

@@ -11,25 +11,45 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from redraft_documents.reports.class_report import CLASS_CSV, CLASS_PAGE, ClassReport, position_of
+from redraft_documents.label_sheets.workbook import workbook_bytes
+from redraft_documents.origin import is_erased
+from redraft_documents.reports.class_report import (
+    CLASS_CSV,
+    CLASS_PAGE,
+    CLASS_SLIPS,
+    SLIPS,
+    STUDENTS,
+    ClassReport,
+    position_of,
+)
 from redraft_documents.reports.feedback import DEFAULT_RULES, load_rules
 from redraft_documents.reports.portfolios import MOST_PAIRS, Portfolio
+from redraft_documents.reports.slip import slip_text
 from redraft_documents.text import printable
-from redraft_gateway.dependencies import Gateway, StreamingTenant
+from redraft_gateway.dependencies import AllowedToStream, Gateway
 from redraft_gateway.openapi import refuses
 from redraft_gateway.service import Service, in_turns, outcomes
 from redraft_gateway.threads import in_thread, stop_if_abandoned
 from redraft_gateway.web.page import HEADERS
+from redraft_jobs.access import Caller
 from redraft_jobs.batches import Batch, read_results
 from redraft_jobs.errors import NotFound
 from redraft_jobs.portfolios import StoredPortfolio, read_portfolio, read_portfolios
 from redraft_jobs.settings import MEBIBYTE
 
 _ZIP = "application/zip"
+_LABEL_SHEET = "labels.xlsx"
+_CLASS_FILES = (CLASS_PAGE, CLASS_CSV, CLASS_SLIPS, _LABEL_SHEET)
+_TYPES = {
+    "html": "text/html",
+    "csv": "text/csv",
+    "txt": "text/plain",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 router = APIRouter(
     prefix="/v1/batches/{batch_id}",
-    responses=refuses(401, 404, 409, 422, 429, 503),
+    responses=refuses(401, 403, 404, 409, 422, 429, 503),
     default_response_class=Response,
 )
 
@@ -48,18 +68,32 @@ def _portfolios(service: Service, batch: Batch) -> Iterator[Portfolio]:
     return map(_decoded, read_portfolios(service.ledger, batch.id, batch.counts.total, MOST_PAIRS))
 
 
-def _file(service: Service, tenant: str, batch: Batch, path: str, teacher: bool) -> Iterable[str]:
+def _class_file(service: Service, caller: Caller, batch: Batch, path: str) -> bytes:
     report = _report(service, batch)
-    if path == CLASS_PAGE:
-        return report.class_page(_portfolios(service, batch))
-    if path == CLASS_CSV:
-        pages = read_results(service.ledger, tenant, batch.id, 0, partial=False)
-        return report.table(outcomes(chain.from_iterable(pages)))
-    position = position_of(path)
+    if path in (CLASS_PAGE, CLASS_SLIPS):
+        draw = report.class_page if path == CLASS_PAGE else report.slips
+        return _joined(draw(_portfolios(service, batch)))
+    pages = read_results(service.ledger, caller, batch.id, 0, partial=False)
+    in_order = outcomes(chain.from_iterable(pages))
+    if path == _LABEL_SHEET:
+        return workbook_bytes(in_order, report.rules)
+    return _joined(report.table(in_order))
+
+
+def _students_file(service: Service, batch: Batch, path: str, teacher: bool) -> bytes:
+    folder = SLIPS if path.startswith(SLIPS) else STUDENTS
+    is_text = folder == SLIPS and path.endswith(".txt")
+    position = position_of(path.removesuffix(".txt") + ".html" if is_text else path, folder)
     if position is None or position >= batch.counts.total:
-        return ()
-    stored = read_portfolio(service.ledger, batch.id, position, MOST_PAIRS)
-    return report.student_page(_decoded(stored), position, teacher)
+        return b""
+    report = _report(service, batch)
+    portfolio = _decoded(read_portfolio(service.ledger, batch.id, position, MOST_PAIRS))
+    if is_text:
+        outcome = portfolio.pairs[position]
+        return b"" if is_erased(outcome) else slip_text(outcome, report.rules).encode()
+    if folder == SLIPS:
+        return _joined(report.slip(portfolio, position))
+    return _joined(report.student_page(portfolio, position, teacher))
 
 
 def _joined(pieces: Iterable[str]) -> bytes:
@@ -70,24 +104,29 @@ def _joined(pieces: Iterable[str]) -> bytes:
     return "".join(kept).encode()
 
 
-@router.get("/report/{path:path}", responses={200: {"content": {"text/html": {}, "text/csv": {}}}})
+@router.get(
+    "/report/{path:path}", responses={200: {"content": {kind: {} for kind in _TYPES.values()}}}
+)
 async def get_report_file(
     service: Gateway,
-    tenant: StreamingTenant,
+    caller: AllowedToStream,
     batch_id: str,
     path: str,
     teacher: Annotated[
-        bool, Query(description="A student's page also has the teacher's warnings.")
+        bool, Query(description="A student's page also has what is for the teacher alone.")
     ] = False,
 ) -> Response:
-    """`index.html`, `class.csv`, or a student's page that the first links to."""
-    batch = await service.finished_batch(tenant, batch_id)
-    turns = service.shares.reports if path in (CLASS_PAGE, CLASS_CSV) else service.shares.reads
-    async with turns.take(tenant):
-        content = await in_thread(lambda: _joined(_file(service, tenant, batch, path, teacher)))
+    """`index.html`, `class.csv`, `slips.html`, `labels.xlsx`, or a student's page or slip."""
+    batch = await service.finished_batch(caller, batch_id)
+    if path in _CLASS_FILES:
+        async with service.shares.reports.take(caller):
+            content = await in_thread(_class_file, service, caller, batch, path)
+    else:
+        async with service.shares.reads.take(caller):
+            content = await in_thread(_students_file, service, batch, path, teacher)
     if not content:
         raise NotFound("page_not_found", "This report has no such file.")
-    media_type = "text/csv" if path == CLASS_CSV else "text/html"
+    media_type = _TYPES[path.rpartition(".")[2]]
     return StreamingResponse(_in_pieces(content), headers=HEADERS, media_type=media_type)
 
 
@@ -98,11 +137,11 @@ async def _in_pieces(content: bytes) -> AsyncIterator[bytes]:
 
 
 @router.get("/report.zip", responses={200: {"content": {_ZIP: {}}}})
-async def get_report(service: Gateway, tenant: StreamingTenant, batch_id: str) -> Response:
+async def get_report(service: Gateway, caller: AllowedToStream, batch_id: str) -> Response:
     """The whole report, to keep or to read offline."""
-    batch = await service.finished_batch(tenant, batch_id)
+    batch = await service.finished_batch(caller, batch_id)
     files = _report(service, batch).files(_portfolios(service, batch), named=False)
-    pieces = in_turns(service.shares.reports, tenant, _zipped(files))
+    pieces = in_turns(service.shares.reports, caller, _zipped(files))
     headers = HEADERS | {"Content-Disposition": _attachment(batch.title)}
     return StreamingResponse(pieces, headers=headers, media_type=_ZIP)
 
