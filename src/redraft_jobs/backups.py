@@ -1,4 +1,7 @@
-"""Copying a SQLite ledger out while it works, and back in without what was erased since."""
+"""Copying a SQLite ledger out while it works, and back in without what was erased since.
+
+A key that was revoked since stays so.
+"""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -12,6 +15,8 @@ from redraft_core.errors import InputError, SetupError
 from redraft_jobs.journal import Entry, read_journal, replay
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.sqlite_file import SqliteFile
+from redraft_jobs.tables import api_keys
+from redraft_jobs.tenants import list_keys
 
 
 def back_up(ledger: Ledger, target: Path) -> None:
@@ -36,9 +41,17 @@ def restore(ledger: Ledger, backup: Path, exported: Sequence[Entry]) -> int:
                     raise InputError("bad_backup", f"{backup} is damaged, or is not a ledger.")
             copy.migrate()
             erased = replay(copy, [*read_journal(ledger), *exported])
+            _revoke_again(ledger, copy)
         _copy(staged, file.path)
         ledger.scrub()
     return erased
+
+
+def _revoke_again(ledger: Ledger, copy: Ledger) -> None:
+    with copy.write() as db:
+        for key in list_keys(ledger):
+            if key.revoked_at:
+                db.execute(api_keys.update().filter_by(id=key.id).values(revoked_at=key.revoked_at))
 
 
 def _file(ledger: Ledger) -> SqliteFile:

@@ -118,6 +118,16 @@ def test_a_sqlite_backup_is_restored_without_what_was_erased_since(tmp_path, led
     assert redraft(url, "ledger", "erasures").stdout == journal.read_text()
 
 
+def test_restoring_a_backup_revives_no_revoked_key(tmp_path):
+    url, backup = f"sqlite:///{tmp_path}/ledger.sqlite3", tmp_path / "backup"
+    left, _ = (redraft(url, "keys", "create", "school", "--teacher", name).stdout for name in "ab")
+    redraft(url, "ledger", "backup", backup)
+    redraft(url, "keys", "revoke", left.strip())
+    assert redraft(url, "ledger", "restore", backup, "--yes").exit_code == 0
+    listed = redraft(url, "keys", "list").stdout.splitlines()
+    assert [line.split()[3] for line in listed] == ["revoked", "active"]
+
+
 def test_what_is_no_backup_or_no_journal_is_refused_and_harms_nothing(tmp_path):
     url = f"sqlite:///{tmp_path}/ledger.sqlite3"
     with closing(Ledger.open(Settings(database_url=url))) as ledger:
