@@ -86,7 +86,9 @@ def _is_heading(text: str) -> bool:
     in_title_case = len(words) > 1 and _lower_case_share(words) <= 0.4
     if SENTENCE_END.search(bare):
         return in_title_case and len(words) > 2 and not text.isupper()
-    return len(words) <= (22 if in_title_case else 4 if text[:1].islower() else 12)
+    if in_title_case:
+        return len(words) <= 22
+    return len(words) <= (4 if text[:1].islower() else 12)
 
 
 def _opens_sources(text: str, following: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Sentences with offsets: Punkt with parameters of our own, mended for students' habits."""
+"""Sentences with offsets: Punkt with parameters of our own, mended for students' writing."""
 
 import re
 from collections.abc import Iterator

@@ -17,6 +17,7 @@ class Changes:
 
     def __init__(self, items: Sequence[Labelled]) -> None:
         self.units = [unit for item in items for unit in changed_units(item)]
+        # Without rows where the labeler gave none.
         self.marginals = _table([item.marginals for item in items], -1, len(PURPOSES))
         self.cues = _table([item.cues for item in items], len(self.units), -1)
         self.edited = np.array([bool(unit.old and unit.new) for unit in self.units])
@@ -27,8 +28,12 @@ class Changes:
 
     def where(self, chosen: np.ndarray) -> "Changes":
         part = copy(self)
-        for name, rows in vars(self).items():
-            setattr(part, name, [*compress(rows, chosen)] if name == "units" else rows[chosen])
+        part.units = list(compress(self.units, chosen))
+        part.cues = self.cues[chosen]
+        part.edited, part.moved = self.edited[chosen], self.moved[chosen]
+        part.turns, part.settled = self.turns[chosen], self.settled[chosen]
+        if len(self.marginals):
+            part.marginals = self.marginals[chosen]
         return part
 
 

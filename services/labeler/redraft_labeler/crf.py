@@ -35,8 +35,10 @@ class Crf:
         self._transition_odds = np.exp(self.transitions)
         self.steps = [step_of(label) for label in self.labels]
         # For each of `STEPS`, and for each purpose, the labels that have it.
-        self.takes = np.array(list(STEPS))[:, None] == np.array(self.steps)
-        self.means = np.array(PURPOSES)[:, None] == np.array([*map(purpose_of, self.labels)])
+        self.labels_of_step = np.array(list(STEPS))[:, None] == np.array(self.steps)
+        self.labels_of_purpose = np.array(PURPOSES)[:, None] == np.array(
+            [*map(purpose_of, self.labels)]
+        )
         self.unchanged = np.array([purpose_of(label) == NOCHANGE for label in self.labels])
 
     def score(self, features: Features) -> Floats:

@@ -96,12 +96,9 @@ def _around(recuts: list[Group], stretch: list[Group]) -> list[Group]:
         before: list[Group] = []
         after: list[Group] = []
         for group in stretch:
-            is_before = all(i < recut.old[0] for i in group.old) and all(
-                j < recut.new[0] for j in group.new
-            )
-            is_after = all(i > recut.old[-1] for i in group.old) and all(
-                j > recut.new[-1] for j in group.new
-            )
+            sides = (group.old, recut.old), (group.new, recut.new)
+            is_before = all(k < parts[0] for own, parts in sides for k in own)
+            is_after = all(k > parts[-1] for own, parts in sides for k in own)
             if is_before or is_after:
                 (before if is_before else after).append(group)
                 continue

@@ -76,11 +76,11 @@ class BlockSearch:
 
     def held_to(self, path: str) -> Floats:
         """Scores for purposes alone. The fixed operations outrank even what the cursors forbid."""
-        allowed = self.crf.takes[[*map(STEPS.index, path)]]
+        allowed = self.crf.labels_of_step[[*map(STEPS.index, path)]]
         return self._scores_along(path) + 2 * FORBIDDEN * ~allowed
 
     def _label(self, path: str) -> Candidate:
-        operations = self.crf.marginals(self._scores_along(path))[0] @ self.crf.takes.T
+        operations = self.crf.marginals(self._scores_along(path))[0] @ self.crf.labels_of_step.T
         labelled = "".join(STEPS[k] for k in operations.argmax(1).tolist())
         own = np.log(operations[np.arange(len(path)), [*map(STEPS.index, path)]] + _SMOOTHING)
         likelihood = float(own.sum()) + self._aligner_odds(path)
@@ -104,8 +104,8 @@ class BlockSearch:
 
     def _possible(self, at: Cursors) -> np.ndarray:
         if at[0] == self.end[0] or at[1] == self.end[1]:
-            return self.crf.takes[STEPS.index("A" if at[0] == self.end[0] else "D")]
-        return self.crf.unchanged == self.lattice.identical(at)
+            return self.crf.labels_of_step[STEPS.index("A" if at[0] == self.end[0] else "D")]
+        return self.crf.unchanged if self.lattice.identical(at) else ~self.crf.unchanged
 
 
 class JointSearch(BlockSearch):
@@ -125,7 +125,9 @@ class JointSearch(BlockSearch):
         (labels, best), (marginals, total) = self.crf.viterbi(scores), self.crf.marginals(scores)
         labelled = "".join(self.crf.steps[label] for label in labels)
         weakest = int(marginals[np.arange(len(path)), labels].argmin())
-        return Candidate(path, labelled, best - total, weakest, marginals @ self.crf.takes.T)
+        return Candidate(
+            path, labelled, best - total, weakest, marginals @ self.crf.labels_of_step.T
+        )
 
 
 def _children(parent: Candidate) -> Iterator[str]:

@@ -58,10 +58,13 @@ def reach(path: str) -> Cursors:
 
 def to_sequence(revisions: Sequence[Step]) -> list[str]:
     """`revisions` are in reading order."""
-    return [
-        label("A" if old is None else "D" if new is None else "M", purpose)
-        for old, new, purpose in revisions
-    ]
+    return [label(_letter(revision), revision.purpose) for revision in revisions]
+
+
+def _letter(revision: Step) -> str:
+    if revision.old is None:
+        return "A"
+    return "D" if revision.new is None else "M"
 
 
 def to_revisions(sequence: Sequence[str], start: Cursors = (0, 0)) -> list[Step]:

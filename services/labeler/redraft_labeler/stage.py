@@ -85,7 +85,7 @@ class Labeler:
 
 
 def read_groups(search: BlockSearch, path: str) -> list[Group]:
-    purposes = search.crf.marginals(search.held_to(path))[0] @ search.crf.means.T
+    purposes = search.crf.marginals(search.held_to(path))[0] @ search.crf.labels_of_purpose.T
     groups = groups_along(path, search.start)
     for group, marginals in zip(groups, purposes, strict=True):
         group.marginals = marginals

@@ -81,7 +81,8 @@ class Change(NamedTuple):
             return 1
         if self.renumbered == 2 and leftover <= SMALL_EDIT:
             return 1
-        return 0 if leftover or self._flipped or self.renumbered or not self._is_small else -1
+        may_turn = leftover or self._flipped or self.renumbered or not self._is_small
+        return 0 if may_turn else -1
 
     @property
     def _is_small(self) -> bool:

@@ -37,8 +37,9 @@ def benchmark(gold: Path | None, parts: tuple[str, ...], even: bool) -> None:
     from redraft_training.corpora.gold import many_topics, read_gold
 
     corpus = read_gold(gold, "given") if gold else many_topics()
-    chosen = [pair for pair in corpus if pair.fold % 2 != even]
-    others = [pair for pair in corpus if pair.fold % 2 == even]
+    parity = 0 if even else 1
+    chosen = [pair for pair in corpus if pair.fold % 2 == parity]
+    others = [pair for pair in corpus if pair.fold % 2 != parity]
     if not chosen:
         raise click.UsageError(f"{gold} has no pair with an {'even' if even else 'odd'} `fold`.")
     click.echo(f"{Bundle().id}, {len(chosen)} pairs, {usable_cores()} cores, {platform.machine()}")

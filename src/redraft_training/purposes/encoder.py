@@ -91,7 +91,8 @@ def _loss(logits: Tensor, biases: Tensor, batch: Sequence[Example]) -> Tensor:
         return -(logits + bias).log_softmax(1).masked_fill(wrong, -torch.inf).logsumexp(1)
 
     sources = tensor([example.source for example in batch])
-    first = cross_entropy(biases[sources] * (sources > 0)[:, None], [e.purposes for e in batch])
+    has_bias = (sources > 0)[:, None]
+    first = cross_entropy(biases[sources] * has_bias, [e.purposes for e in batch])
     second = cross_entropy(
         biases[-1], [[e.second_purpose] if e.second_purpose else PURPOSES for e in batch]
     )

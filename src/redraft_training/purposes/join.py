@@ -35,8 +35,8 @@ def fit_join(changes: Changes, opinions: Opinions, gold: Sequence[Sequence[Purpo
     class_biases = _fit_class_biases(found[right.any(1)], right[right.any(1)])
     picked = pick(class_biases, found)
     odds, hits = log_odds(found, picked), right[np.arange(len(right)), picked]
-    kinds = ~changes.edited, changes.edited & ~changes.moved
-    calibration = [_calibrate(odds[kind], hits[kind]) for kind in kinds]
+    whole_sentences, edits = ~changes.edited, changes.edited & ~changes.moved
+    calibration = [_calibrate(odds[kind], hits[kind]) for kind in (whole_sentences, edits)]
     return Join(weights, class_biases, calibration, tuple(opinions))
 
 
