@@ -12,6 +12,7 @@ from redraft_core.errors import RedraftError
 COMMANDS = {
     "analyze": "redraft.cli",
     "batch": "redraft.cli",
+    "lms": "redraft.cli",
     "serve": "redraft.cli",
     "gateway": "redraft.cli",
     "worker": "redraft.cli",
