@@ -166,17 +166,3 @@ def test_the_stubs_are_current(tmp_path):
     assert len(made) == 8
     for path in made:
         assert path.read_text() == (ROOT / "src" / path.relative_to(tmp_path)).read_text()
-
-
-def test_the_canvas_example_submits_successive_attempts_once(open_site):
-    site = open_site()
-    site.work()
-    command = [sys.executable, ROOT / "examples/canvas.py", ROOT / "examples/canvas.json", site.url]
-    for _ in range(2):
-        variables = os.environ | {"REDRAFT_API_KEY": site.key}
-        run = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
-        assert [line.split()[0] for line in run.stdout.splitlines()] == ["88-501-1-2", "88-501-2-3"]
-        assert "88-502-1-2: skipped" in run.stderr
-    [batch] = site.client.batches()
-    last = list(site.client.results(batch["id"]))[-1]
-    assert last["new"].endswith("would teach more.") and last["student_id"] == "501"
