@@ -187,9 +187,9 @@ class Result(Struct, omit_defaults=True):
     warnings: list[Notice]
     student_id: str | None = None
     metadata: dict[str, Any] | None = None
-    # A factory, so that null is written out and not omitted as a default.
+    # Factories of our own, so that null and [] are written out and not omitted as defaults.
     thesis: Thesis | None = field(default_factory=lambda: None)
-    comments: list[CommentOutcome] = field(default_factory=list)
+    comments: list[CommentOutcome] = field(default_factory=lambda: [])  # noqa: PIE807
     review: Review | None = None
 
 

@@ -107,7 +107,9 @@ def general_table(
     firsts = {pair.writer: pair for pair in sorted(pairs, key=lambda pair: pair.id, reverse=True)}
     asks, named, responses = [], [], []
     for given in (each for each in feedback if each.writer in firsts):
-        pair, texts = firsts[given.writer], given.strengths + given.to_improve
+        # A row of stars stands for no request.
+        wanted = [text for text in given.to_improve if text.strip("* ")]
+        pair, texts = firsts[given.writer], given.strengths + wanted
         made = {purpose for revision in pair.revisions for purpose in revision.purposes}
         commented = Pair(pair.id, pair.old, pair.new, comments=[*map(Comment, texts)])
         outcomes = _outcomes(folds[pair.fold % len(folds)], commented)

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from redraft_core.changes import word_count
-from redraft_core.records import Result, Revision
+from redraft_core.changes import growth
+from redraft_core.records import Result
 from redraft_documents.reports import wording
 from redraft_documents.reports.changes import counts, size
 
@@ -19,7 +19,7 @@ BAND_NAMES: dict[Band, str] = {
 }
 # The words that changes to content put in or took out, as a share of the longer draft.
 _LEAST_SHARES: dict[Band, float] = {"rewritten": 0.8, "much": 0.3, "some": 0.1, "little": 0}
-# So many words added or removed are content, whatever their purpose.
+# So many words more, or fewer, are content whatever their purpose.
 _SENTENCE_WORDS = 8
 
 
@@ -45,9 +45,5 @@ def depth_of(result: Result) -> Depth:
     words = result.summary.words
     share = sum(size(result, revision) for revision in content) / max(words.old, words.new, 1)
     band = next(band for band, least in _LEAST_SHARES.items() if share >= least)
-    return Depth(band, not any(map(_is_surely_content, content)))
-
-
-def _is_surely_content(revision: Revision) -> bool:
-    grew = abs(word_count(revision.new) - word_count(revision.old))
-    return grew >= _SENTENCE_WORDS or not wording.is_doubtful(revision)
+    has_grown = abs(sum(map(growth, content))) >= _SENTENCE_WORDS
+    return Depth(band, not has_grown and all(map(wording.is_doubtful, content)))

@@ -13,6 +13,7 @@ from redraft_documents.reports.feedback import Note
 from redraft_evaluation.feedback.trials import FeedbackTrial
 from redraft_training.corpora.gold import DATA, GoldPair, GoldRevision
 from redraft_training.corpora.role_essays import RoleEssay, RoleSpan
+from redraft_training.spans import overlap
 
 Source = Literal["ArgRewrite", "PERSUADE", "Model-labelled"]
 Quoted = list[Revision]
@@ -48,7 +49,7 @@ def _gold_of(pair: GoldPair, revision: Revision) -> GoldRevision:
 
     def shared(gold: GoldRevision) -> int:
         spans = getattr(gold, side)
-        return sum(RoleSpan(s.start, s.end, ()).overlap(quote.start, quote.end) for s in spans)
+        return sum(overlap(span, quote) for span in spans)
 
     return max(pair.revisions, key=shared)
 
@@ -95,8 +96,7 @@ def _spans_of(essay: RoleEssay, revision: Revision, roles: tuple[Role, ...]) -> 
         for span in essay.spans
         for quote in revision.new or revision.old
         if span.roles[0] in roles
-        and 2 * span.overlap(quote.start, quote.end)
-        > min(quote.end - quote.start, span.end - span.start)
+        and 2 * overlap(span, quote) > min(quote.end - quote.start, span.end - span.start)
     ]
 
 

@@ -19,7 +19,7 @@ FIRST, WORD = "first ", "word "
 # With no word beside them, these ask for something.
 _MARKS = re.compile(r"[?¶^,.;]+(?![-)])")
 _CLAUSE_END = re.compile(
-    r"(?<=[.!?;:])[\"”’)]?\s+|\n+|\s*[—–]\s*|\s+-+\s+|--+|,?\s+(?=(?:but|however|although)\b)",
+    r"(?<=[.!?;])[\"”’)]?\s+|\n+|\s*[—–]\s*|\s+-+\s+|--+|,?\s+(?=(?:but|however|although)\b)",
     re.IGNORECASE,
 )
 
