@@ -63,7 +63,7 @@ def _purpose(*purposes: str) -> Callable[[GoldPair, Quoted], bool]:
 
 
 def _operations(pair: GoldPair) -> set[str]:
-    return {revision.operation for revision in pair.revisions} - {"nochange"}
+    return {each.operation for each in pair.revisions if each.operation != "nochange"}
 
 
 def _paragraphs(text: str) -> int:
@@ -79,6 +79,10 @@ _BY_REVISIONS: dict[str, Callable[[GoldPair, Quoted], bool]] = {
     "only_deletions": lambda pair, _: _operations(pair) == {"delete"},
     "sentences_added": lambda pair, _: "add" in _operations(pair),
     "sentences_changed": lambda pair, _: "modify" in _operations(pair),
+    "most_reworked": lambda pair, _: (
+        2 * sum(len(each.new) for each in pair.revisions if each.operation != "nochange")
+        > sum(len(each.new) for each in pair.revisions)
+    ),
     "paragraphs_made": lambda pair, _: _paragraphs(pair.new) > _paragraphs(pair.old),
     **dict.fromkeys(["paragraph_added", "opening_extended", "ending_extended"], _is_new),
     "support_added": _purpose("evidence", "reasoning", "rebuttal"),

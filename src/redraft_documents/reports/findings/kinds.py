@@ -14,6 +14,7 @@ Kind = Callable[[Writing], Findings]
 
 # A change whose purpose is less sure than this may well be of the other category.
 _UNSURE_BELOW = 0.6
+_FEWEST_SENTENCES = 12
 
 
 def _certain(is_one: Callable[[Revision], bool]) -> Kind:
@@ -45,6 +46,15 @@ def _heading_or_sources(drafts: Drafts) -> Findings:
     return (Finding(revision) for revision in aside if revision.operation != "nochange")
 
 
+def _most_reworked(writing: Writing) -> Findings:
+    """Two thirds of the later draft's sentences are new or changed, and not just polished."""
+    sentences = writing.result.summary.sentences.new
+    written = sum(len(each.new) for each in writing.own if each.operation != "move")
+    content = sum(len(each.new) for each in writing.own if each.category == "content")
+    is_most = 3 * written >= 2 * sentences and 3 * content >= sentences >= _FEWEST_SENTENCES
+    return [Finding(None)] if is_most else []
+
+
 def _is_divided(revision: Revision) -> bool:
     is_cut = len(revision.new) > len(revision.old) == 1
     return is_cut and revision.category == "surface" and not says_more(revision)
@@ -58,6 +68,7 @@ KINDS: dict[str, Kind] = {
     "moved": _certain(lambda r: r.operation == "move"),
     "written": _certain(lambda r: r.operation != "delete"),
     "heading_or_sources": _heading_or_sources,
+    "most_reworked": _most_reworked,
     "divided": _labelled(_is_divided),
     "paragraphs_changed": _or_a_break(_certain(lambda r: r.operation == "move" and len(r.new) > 1)),
     "paragraphs_made": paragraphs.made,
