@@ -10,7 +10,7 @@ import pytest
 from redis import Redis
 
 from redraft import RedraftError
-from redraft_core.records import Pair
+from redraft_core.records import Comment, Pair
 from redraft_core.stage import STAGE_NAMES
 from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs import erasure
@@ -26,7 +26,8 @@ WORD = "zanzibarquux"
 
 
 def planted(pair_id="a/b", student_id="s/1", old=""):
-    return Pair(pair_id, f"{old} {WORD}.", f"{WORD} " * 2000, student_id, {"name": WORD})
+    comments = [Comment(WORD, 0, 1, WORD)]
+    return Pair(pair_id, f"{old} {WORD}.", f"{WORD} " * 2000, student_id, {"name": WORD}, comments)
 
 
 ERASURES = {

@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 
 from redraft import Client, Record
 from redraft.pipeline import shared_pipeline
-from redraft_core.records import Pair
+from redraft_core.records import Comment, Pair
 from redraft_evaluation.benchmarks.service_processes import REDRAFT, Deployment, wait_until
 from redraft_proto.v1 import gateway_pb2, records_pb2
 from tests.service.faults import EACH_FAULT_ONCE, FaultRun, our_pairs
@@ -52,8 +52,8 @@ def assert_same_everywhere(deployment, pairs):
         streamed = [as_record(getattr(one, one.WhichOneof("kind"))) for one in stream]
         assert streamed == without_nulls(expected)
         for pair, record in zip(pairs, expected, strict=True):
-            assert client.analyze(pair.old, pair.new, id=pair.id) == record
-            message = records_pb2.Pair(id=pair.id, old=pair.old, new=pair.new)
+            assert client.analyze(**msgspec.to_builtins(pair)) == record
+            message = records_pb2.Pair(**msgspec.to_builtins(pair))
             assert as_record(stub.Analyze(message, metadata=key)) == without_nulls(record)
 
 
@@ -64,6 +64,7 @@ def test_every_interface_gives_the_same_records(deploy):
     long = Pair("long", "", "")
     for pair in takewhile(lambda _: len(long.old.split()) <= 20_000, cycle(pairs)):
         long.old, long.new = f"{long.old}{pair.old}\n\n", f"{long.new}{pair.new}\n\n"
+    long.comments = [Comment("Add evidence.", 0, 40, "Ms Ng"), Comment("Clarify your thesis.")]
     assert_same_everywhere(deployment, [*pairs[:20], long])
 
 

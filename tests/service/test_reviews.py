@@ -97,9 +97,20 @@ def test_comments_give_the_same_result_by_every_way_in(school):
     assert school.rpc.Analyze(records_pb2.Pair(**pair), **school.auth) == records_pb2.Result(
         **expected
     )
+    assert school.client.analyze(ESSAY.old, ESSAY.new)["comments"] == []
     ticked = {"ticks": [{"comment": 1, "responded": False}]}
     school.rpc.SetReview(calls.SetReviewRequest(batch_id=batch.id, review=ticked), **school.auth)
     assert school.client.review(batch.id, 0)["review"] == ticked
+
+
+def test_an_uploads_comments_reach_its_results(school):
+    files = {
+        "draft1": ("Ana Lee.txt", ESSAY.old.encode()),
+        "draft2": ("Ana Lee.txt", ESSAY.new.encode()),
+        "comments": ("Ana Lee.txt", f"{ESSAY.old}[a]\n\n[a]Says who?".encode()),
+    }
+    [result] = school.client.results(school.http.post("/v1/uploads", files=files).json()["id"])
+    assert [comment["text"] for comment in result["comments"]] == ["Says who?"]
 
 
 def test_unusable_comments_fail_their_own_pair_and_are_never_echoed(school):
