@@ -31,7 +31,7 @@ def texts(result, path):
 
 def test_the_page_shows_both_theses_and_each_paragraphs_roles():
     assert texts(argued(), "//*[@class='thesis']//*[self::h3 or self::dd]") == [
-        "Thesis It now takes the opposite side.",
+        "What Redraft read as the thesis It seems to take the opposite side now.",
         "Buses <b>should</b> run.",
         "Buses should not run.",
     ]

@@ -47,9 +47,7 @@ def test_class_page_counts_patterns_and_never_shows_a_failure_as_no_change():
     assert texts(page, "//*[@class='quoted']/li")[0] == f"e0 {CUT[0]}"
     assert texts(page, "//tbody/tr[last()]/*")[:3] == ["dee", "Unreadable", ""]
     links = {link.partition("#")[0] for link in lxml.html.fromstring(page).xpath("//a/@href")}
-    assert links == {name for name in files if not name.startswith("slips/")} - {"index.html"} | {
-        "slips.html"
-    }
+    assert links == {name for name in files if not name.startswith("slips/")} - {"index.html"}
 
 
 @pytest.mark.parametrize(
@@ -105,10 +103,7 @@ def test_untouched_requests_are_listed_with_their_students_and_follow_her_ticks(
 def test_the_terminal_shows_comments_and_the_given_rules():
     mine = Rule("mine", "Well polished", "Go on.", some=("surface",))
     shown = click.unstyle("\n".join(diff_lines(commented("al", "untouched"), [mine])))
-    assert (
-        "Say <why>.\n    On: Buses are bad.\n    Unchanged. It seems not to have been acted on."
-        in shown
-    )
+    assert "Say <why>.\n    On: Buses\n    Unchanged. It seems not to have been acted on." in shown
     assert shown.endswith("For the next draft\n  Well polished. Go on.")
 
 

@@ -10,6 +10,7 @@ from redraft_core.records import Failure, Notice
 from redraft_documents.reports.class_report import report_files
 from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.folder import write_report
+from redraft_documents.reports.notebook import notebook_html
 from redraft_documents.reports.student import pair_page
 from redraft_documents.reports.terminal import diff_lines
 from tests.documents.results import (
@@ -24,6 +25,7 @@ from tests.documents.results import (
 )
 
 RULES = load_rules()
+FILES = ["class.csv", "index.html", "slips.html", "slips/001-ana.html", "students/001-ana.html"]
 UNREAD = Failure("dee", Notice("scanned_pdf", "dee.pdf is a scan."))
 
 
@@ -48,7 +50,7 @@ def test_nothing_reads_as_a_grade():
         change("", "So there.", "reasoning", verdict="undesirable"),
         change("So it fails.", "", "reasoning", verdict="desirable"),
     )
-    (page,) = texts(pair_page(result, RULES), "//main")
+    page = " ".join(texts(notebook_html(result), "//section"))
     rule_text = " ".join(f"{rule.title} {rule.say} {rule.pattern} {rule.lesson}" for rule in RULES)
     for shown in (page, "\n".join(diff_lines(result, RULES))):
         assert "The removed sentence may have linked evidence to a claim." in shown
@@ -119,6 +121,8 @@ def test_a_new_report_replaces_only_the_old_one_and_stays_in_its_folder(tmp_path
     assert listing(tmp_path) == [
         "out/class.csv",
         "out/index.html",
+        "out/slips.html",
+        "out/slips/001-bo.html",
         "out/students/001-bo.html",
         "out/students/notes.html",
     ]
@@ -132,7 +136,7 @@ def test_a_run_that_stops_leaves_the_old_report(tmp_path):
     write_report(report(result_of(KEPT)).items(), tmp_path)
     with pytest.raises(KeyboardInterrupt):
         write_report(report_files(stopping(), RULES), tmp_path)
-    assert listing(tmp_path) == ["class.csv", "index.html", "students/001-ana.html"]
+    assert listing(tmp_path) == FILES
 
 
 def test_someone_elses_files_are_not_overwritten(tmp_path):
@@ -146,7 +150,7 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("locked", ["class.csv", "index.html", "students/001-ana.html"])
+@pytest.mark.parametrize("locked", FILES)
 def test_a_locked_file_leaves_the_old_report_whole(tmp_path, monkeypatch, locked):
     def replace_as_windows_does(source, target):
         if tmp_path / locked in (source, target):
@@ -180,7 +184,7 @@ def test_what_is_for_the_teacher_is_on_the_class_page_and_no_students():
     result = result_of(KEPT, POLISH, metadata=origin)
     result.warnings += [Notice("lost_letters", "Di Oz.pdf lost some."), Notice("new", "Ask Ed Li.")]
     files = report(result, UNREAD)
-    own = files["students/001-ana.html"] + files["students/002-dee.html"]
+    own = "".join(page for name, page in files.items() if name.startswith(("students", "slips")))
     for private in ("Cy Fox", "Bo Ng", "Di Oz", "Ed Li", "dee.pdf"):
         assert private in files["index.html"] and private not in own
     assert "index.html" not in own

@@ -24,8 +24,10 @@ def test_three_drafts_give_the_same_students_and_steps_in_any_order(site):
         assert [each["old"] for each in site.client.results(batch_id)] == [p.old for p in order]
         files = report(site, batch_id)
         index = re.sub(r"students/\d+\.html", "", files.pop("index.html"))
-        seen.append((index, sorted(files.pop("class.csv").splitlines()), sorted(files.values())))
-    assert seen[0] == seen[1] and len(seen[0][2]) == 24
+        tables = [sorted(files.pop(name).splitlines()) for name in ("class.csv", "slips.html")]
+        pages = sorted(re.sub(r"slips/\d+\.html", "", page) for page in files.values())
+        seen.append((index, tables, pages))
+    assert seen[0] == seen[1] and len(seen[0][2]) == 2 * 24
     assert re.findall('step-title">(Draft.*?)<', index) == [
         "Draft 1 to Draft 2",
         "Draft 2 to Draft 3",

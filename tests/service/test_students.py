@@ -61,7 +61,8 @@ def test_an_erased_student_leaves_no_name_and_the_rest_of_the_report_as_it_was(s
     site.work()
     batch_id = site.client.wait(upload(site, ["Al Ames", "Jo Quillfeather", "Zo Zorn"], 3))["id"]
     before = report(site, batch_id)
-    assert "Quillfeather" in before.pop("students/003.html")
+    for page in ("students/003.html", "slips/003.html"):
+        assert "Quillfeather" in before.pop(page)
     for match in list(site.client.find_pairs("Jo Quillfeather")):
         assert site.client.erase_position(match["batch_id"], match["position"]) == 1
 

@@ -17,6 +17,30 @@ from redraft_jobs.tenants import create_key
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+CONTRASTS = """() => {
+  const light = (colour) => {
+    const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => ((c / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const ground = (node) => {
+    const colour = getComputedStyle(node).backgroundColor;
+    return colour.endsWith(", 0)") ? ground(node.parentElement) : light(colour);
+  };
+  const worded = [...document.querySelectorAll("body *")].filter(
+    (node) => node.checkVisibility() && node.firstChild?.nodeValue?.trim());
+  const ratios = worded.map((node) => light(getComputedStyle(node).color) / ground(node));
+  return [ground(document.body), Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)))];
+}"""
+
+
+def check_legible(page):
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        paper, least_contrast = page.evaluate(CONTRASTS)
+        assert (paper < 0.1) == (scheme == "dark") and least_contrast >= 4.5
+
+
 def upload(name, content):
     content = content.encode() if isinstance(content, str) else content
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -39,12 +63,12 @@ def unspaced(text):
     return "".join(text.split())
 
 
-def printed_sheets(page):
+def printed_sheets(page, paper="Letter"):
     """The text of each sheet that the browser's own Print gives, without its spaces.
 
     PDFium guesses at those, and on a sheet of short rows it guesses wrong.
     """
-    sheets = pypdfium2.PdfDocument(page.pdf())
+    sheets = pypdfium2.PdfDocument(page.pdf(format=paper))
     return [unspaced(sheet.get_textpage().get_text_range()) for sheet in sheets]
 
 

@@ -12,7 +12,7 @@ from redraft_documents.reports.class_report import report_files
 from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.folder import write_report
 from tests.documents.results import CLAIM, EVIDENCE, KEPT, POLISH, change, result_of
-from tests.web.teacher import MARKUP, printed_sheets, unspaced
+from tests.web.teacher import MARKUP, check_legible, printed_sheets, unspaced
 
 ADDED = [change("", f"Reason number {n} is new here.", "reasoning") for n in range(90)]
 
@@ -60,7 +60,7 @@ def test_every_sheet_is_printed_with_its_name_and_column_heads_whatever_the_filt
     page = class_page
     sheets = printed_sheets(page)
     assert len(sheets) > 1 and all("Period3" in sheet for sheet in sheets)
-    rows = [re.findall(r"Pupil\d+Revised", sheet) for sheet in sheets]
+    rows = [re.findall(r"Pupil\d+Re", sheet) for sheet in sheets]
     assert sum(map(len, rows)) == 60
     for sheet in compress(sheets, rows):
         assert "StudentRevisionContentSurface" in sheet
@@ -97,8 +97,10 @@ def test_back_returns_to_the_tables_sort_and_place(class_page):
 def test_filters_are_a_few_tabs_away_and_keep_no_highlighted_row(class_page):
     page = class_page
     open_student(page)
-    for _ in range(4):
-        page.keyboard.press("Tab")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".drafts:target")).to_be_in_viewport()
+    page.keyboard.press("Tab")
     expect(page.get_by_role("radio", name="Whole essay")).to_be_focused()
     page.locator(".map a").nth(50).click()
     expect(page.locator(".line:target")).to_be_in_viewport()
@@ -111,38 +113,14 @@ def test_filters_are_a_few_tabs_away_and_keep_no_highlighted_row(class_page):
     expect(page.get_by_role("radio", name="Whole essay")).to_be_checked()
 
 
-CONTRASTS = """() => {
-  const light = (colour) => {
-    const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => ((c / 255 + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const ground = (node) => {
-    const colour = getComputedStyle(node).backgroundColor;
-    return colour.endsWith(", 0)") ? ground(node.parentElement) : light(colour);
-  };
-  const worded = [...document.querySelectorAll("body *")].filter(
-    (node) => node.checkVisibility() && node.firstChild?.nodeValue?.trim());
-  const ratios = worded.map((node) => light(getComputedStyle(node).color) / ground(node));
-  return [ground(document.body), Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)))];
-}"""
-
-
 def test_reports_fit_a_phone_and_are_legible_in_both_themes(class_page):
     page = class_page
-
-    def check():
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            paper, least_contrast = page.evaluate(CONTRASTS)
-            assert (paper < 0.1) == (scheme == "dark") and least_contrast >= 4.5
-
     page.set_viewport_size({"width": 360, "height": 700})
     surface = page.get_by_role("columnheader", name="Surface").bounding_box()
     assert surface["x"] + surface["width"] < 360
-    check()
+    check_legible(page)
     open_student(page)
-    check()
+    check_legible(page)
 
 
 def test_a_students_download_is_her_page_alone_and_the_class_has_its_name(teacher, page, batch):

@@ -72,7 +72,7 @@ def test_reports_come_from_the_ledger_so_erasing_reaches_them(site, tmp_path):
     base = f"/v1/batches/{batch}"
     assert site.codes(batch) == [None, "missing_draft"]
     archive = ZipFile(BytesIO(site.http.get(f"{base}/report.zip").content))
-    assert len(archive.namelist()) == 4
+    assert len(archive.namelist()) == 7
     for name in archive.namelist():
         assert site.http.get(f"{base}/report/{name}").content == archive.read(name)
     assert b"<ins>very</ins>" in archive.read("students/001.html")

@@ -43,6 +43,7 @@ class ClassReport:
         """Files to hand out are `named` for their students. A server's addresses must not be."""
         overview = Overview()
         rows: dict[int, str] = {}
+        slips = []
         for portfolio in portfolios:
             rows |= {at: csv_row(pair, self.rules) for at, pair in portfolio.pairs.items()}
             for essay in essays(portfolio):
@@ -52,7 +53,10 @@ class ClassReport:
                     number, slug = len(overview.students) + 1, _slug(pairs[0].origin.student)
                     name = f"{number:03}-{slug}.html"
                 overview.add(pairs, f"{STUDENTS}/{name}")
-                yield f"{STUDENTS}/{name}", student_page(pairs)
+                slips.append(pairs[-1].slip)
+                yield f"{STUDENTS}/{name}", student_page(pairs, f"../{SLIPS}/{name}")
+                yield f"{SLIPS}/{name}", slip_page(pairs[-1])
+        yield CLASS_SLIPS, self._slips_page(slips)
         yield CLASS_CSV, chain(self.table([]), (rows[at] for at in sorted(rows)))
         yield CLASS_PAGE, self._class_page(overview)
 
@@ -70,7 +74,8 @@ class ClassReport:
         """Nothing, if no page starts at this position."""
         for essay in essays(portfolio):
             if essay.position == position:
-                return student_page(self._compared(essay), for_teacher)
+                slip = f"../{SLIPS}/{_nameless(essay)}"
+                return student_page(self._compared(essay, for_teacher), slip)
         return ()
 
     def slips(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
@@ -95,8 +100,11 @@ class ClassReport:
             "class.html", overview=overview, csv=CLASS_CSV, slips=CLASS_SLIPS, title=self.title
         )
 
-    def _compared(self, essay: Essay) -> list[Comparison]:
-        pairs = [Comparison(pair, self.rules, f"pair{step}") for step, pair in essay.steps.items()]
+    def _compared(self, essay: Essay, for_teacher: bool = False) -> list[Comparison]:
+        pairs = [
+            Comparison(outcome, self.rules, f"pair{step}", for_teacher, position)
+            for step, (position, outcome) in essay.steps.items()
+        ]
         if len(pairs) > 1 and not pairs[0].origin.drafts:
             for step, pair in zip(essay.steps, pairs, strict=True):
                 pair.origin.drafts = [step, step + 1]

@@ -14,7 +14,7 @@ _WIDTHS = {
     **dict.fromkeys("MW@%ÆŒæœ", 1.02),
 }
 _WIDEST = 1.3
-_WORD_OR_BREAK = re.compile(r"[^ \n]+|\n")
+_WORD_OR_BREAK = re.compile(r"[^ \r\n]+|\r\n?|\n")
 
 
 def count_lines(text: str, width: float) -> int:
@@ -36,7 +36,7 @@ def _breaks(text: str, width: float) -> Iterator[int]:
     """Where each line but the first starts."""
     used = 0.0
     for word in _WORD_OR_BREAK.finditer(text):
-        if word[0] == "\n":
+        if word[0][0] in "\r\n":
             yield word.end()
             used = 0
             continue

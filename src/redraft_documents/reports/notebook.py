@@ -13,4 +13,5 @@ from redraft_documents.reports.student import Comparison
 def notebook_html(outcome: Outcome) -> str:
     # Several results share the notebook's page, so each needs ids of its own.
     anchor = f"redraft{sha256(msgspec.json.encode(outcome)).hexdigest()[:8]}"
-    return "".join(render("notebook.html", pair=Comparison(outcome, load_rules(), anchor)))
+    pair = Comparison(outcome, load_rules(), anchor, is_for_teacher=True)
+    return "".join(render("notebook.html", pair=pair))

@@ -10,7 +10,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from redraft_core.purposes import CATEGORY
-from redraft_documents.reports import changes, depth, outline, rows, wording
+from redraft_core.review import MAX_REVIEW_CHARACTERS
+from redraft_documents.reports import (
+    changes,
+    depth,
+    outline,
+    passages,
+    rows,
+    slip,
+    thesis_reading,
+    wording,
+)
 
 TEMPLATES = Path(__file__).with_name("templates")
 # In the head of every page, so that a later run knows which files are its own to replace.
@@ -45,12 +55,17 @@ def _environment() -> Environment:
     environment.globals.update(
         asset=asset,
         BAND_NAMES=depth.BAND_NAMES,
+        body_sentences=thesis_reading.body_sentences,
         CATEGORY=CATEGORY,
+        MAX_REVIEW_CHARACTERS=MAX_REVIEW_CHARACTERS,
         marked=rows.marked,
         outline=outline,
+        passages=passages,
+        read_thesis=thesis_reading.read_thesis,
         script_source=Markup(script_source()),
         sentences=changes.sentences,
         signature=Markup(SIGNATURE),
+        TICKS=slip.TICKS,
         wording=wording,
     )
     return environment

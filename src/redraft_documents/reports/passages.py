@@ -1,9 +1,15 @@
 """A teacher's comments, each with its passage and the changes that bear on it."""
 
-from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from redraft_core.records import CommentOutcome, Quote, Result
+from redraft_core.anchors import anchored_sentences
+from redraft_core.records import CommentOutcome, Result
+
+# Hundreds of comments may each mark the whole essay, so each shows only so much of it.
+_MOST_QUOTED_CHARACTERS = 600
+_MOST_SHOWN_CHARACTERS = 1_500
+_MOST_SHOWN_TIES = 3
 
 
 @dataclass
@@ -11,37 +17,72 @@ class Commented:
     # Its place among the result's comments.
     number: int
     comment: CommentOutcome
-    # The whole sentences that its anchor touches; none for a general comment.
-    sentences: list[Quote]
-    # The revisions that hold those sentences, by their places in the result.
-    holders: list[int]
     # Whether she ticked it as responded to, or as not.
     tick: bool | None
+    # The words that she marked, or a point's sentence. Empty for a general comment.
+    passage: str = ""
+    # Whether those words are only part of their sentences.
+    is_partial: bool = False
+    # The revisions that hold them, by their places in the result.
+    holders: list[int] = field(default_factory=list)
 
     @property
     def is_anchored(self) -> bool:
-        return bool(self.sentences)
+        return bool(self.holders)
+
+
+class Shown(NamedTuple):
+    """Revisions by their places in the result, and those for which there is no room."""
+
+    numbers: list[int]
+    left_out: list[int]
 
 
 def commented(result: Result) -> list[Commented]:
     if not result.comments:
         return []
-    held = [(quote, at) for at, revision in enumerate(result.revisions) for quote in revision.old]
-    held.sort(key=lambda each: each[0].start)
-    quotes = [quote for quote, _ in held]
+    held = sorted(
+        (quote.start, quote.end, number)
+        for number, revision in enumerate(result.revisions)
+        for quote in revision.old
+    )
+    starts, ends, owners = zip(*held, strict=True) if held else ((), (), ())
     ticks = {tick.comment: tick.responded for tick in result.review.ticks} if result.review else {}
-    found = []
-    for number, comment in enumerate(result.comments):
-        touched = _touched(quotes, comment)
-        holders = sorted({at for _, at in held[touched]})
-        found.append(Commented(number, comment, quotes[touched], holders, ticks.get(number)))
+    found = [Commented(at, comment, ticks.get(at)) for at, comment in enumerate(result.comments)]
+    for each in found:
+        start, end = each.comment.start, each.comment.end
+        if start is None or end is None or not held:
+            continue
+        sentences, is_point = anchored_sentences(result.old, starts, ends, start, end)
+        whole = starts[sentences[0]], ends[sentences[-1]]
+        start, end = whole if is_point else (max(start, whole[0]), min(end, whole[1]))
+        cut = min(end, start + _MOST_QUOTED_CHARACTERS)
+        each.passage = " ".join(result.old[start:cut].split()) + ("…" if cut < end else "")
+        # She may have left out the full stop.
+        each.is_partial = end - start < whole[1] - whole[0] - 1
+        each.holders = sorted({*owners[sentences.start : sentences.stop]})
     return found
 
 
-def _touched(quotes: list[Quote], comment: CommentOutcome) -> slice:
-    if comment.start is None or comment.end is None:
-        return slice(0)
-    first = bisect_right(quotes, comment.start, key=lambda quote: quote.end)
-    after = bisect_left(quotes, comment.end, key=lambda quote: quote.start)
-    # A point, or the space between two sentences, belongs to the sentence that it ends.
-    return slice(first, after) if first < after else slice(max(after - 1, 0), max(after, 1))
+def in_place(result: Result, each: Commented) -> Shown:
+    """The passage, with what was added or changed beside it. Its changes show first."""
+    numbers = sorted({*each.holders, *each.comment.revisions})
+    bearing = set(each.comment.revisions)
+    return _fitting(result, sorted(numbers, key=lambda at: at not in bearing), len(numbers))
+
+
+def tied(result: Result, each: Commented) -> Shown:
+    """The changes of the kind that a general comment asks about, surest first."""
+    numbers = sorted(each.comment.revisions, key=lambda at: -(result.revisions[at].confidence or 0))
+    return _fitting(result, numbers, _MOST_SHOWN_TIES)
+
+
+def _fitting(result: Result, numbers: list[int], most: int) -> Shown:
+    room, count = _MOST_SHOWN_CHARACTERS, 0
+    for number in numbers[:most]:
+        sides = result.revisions[number].old, result.revisions[number].new
+        room -= max(sum(len(quote.text) for quote in side) for side in sides)
+        if room < 0:
+            break
+        count += 1
+    return Shown(sorted(numbers[:count]), sorted(numbers[count:]))

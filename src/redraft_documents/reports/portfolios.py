@@ -23,8 +23,8 @@ class Portfolio(NamedTuple):
 class Essay(NamedTuple):
     # The least of its pairs' positions.
     position: int
-    # Each pair by the number of its step, from 1.
-    steps: dict[int, Outcome]
+    # Each pair's position and outcome by the number of its step, from 1.
+    steps: dict[int, tuple[int, Outcome]]
 
 
 def adjacent_portfolios(outcomes: Iterable[Outcome]) -> Iterator[Portfolio]:
@@ -43,7 +43,7 @@ def essays(portfolio: Portfolio) -> list[Essay]:
             first_step = max(found[-1].steps) + chain[0] - ended
         else:
             found.append(Essay(min(chain), {}))
-        found[-1].steps.update(enumerate((portfolio.pairs[at] for at in chain), first_step))
+        found[-1].steps.update(enumerate(((at, portfolio.pairs[at]) for at in chain), first_step))
         ended = chain[-1]
     return found
 

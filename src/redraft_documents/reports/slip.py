@@ -1,6 +1,5 @@
 """What a student is handed back. It says only what is certain, or whose reading it is."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,8 +10,9 @@ from redraft_documents.origin import Origin
 from redraft_documents.reports import wording
 from redraft_documents.reports.changes import sentences
 from redraft_documents.reports.feedback import Note, Rule, feedback
+from redraft_documents.reports.lines import shortened
 from redraft_documents.reports.passages import Commented, commented
-from redraft_documents.reports.thesis_reading import DOUBT, ThesisReading, read_thesis
+from redraft_documents.reports.thesis_reading import ThesisReading, read_thesis
 
 MOST_REMARKS = 3
 TICKS = {
@@ -21,32 +21,29 @@ TICKS = {
 }
 
 _MOST_COMMENTS_IN_TEXT = 12
-_QUOTED_CHARACTERS = 200
+_QUOTED_EMS = 100
 _BECAME: dict[Passage, str] = {
-    "unchanged": "This passage is unchanged.",
-    "reworded": "You reworded this passage.",
-    "extended": "You added to this passage.",
-    "cut": "You cut this passage.",
+    "unchanged": "Unchanged:",
+    "reworded": "You reworded:",
+    "extended": "You added to:",
+    "cut": "You cut:",
 }
 
 
 class SlipComment(NamedTuple):
     text: str
-    # The rest are empty for a general comment that she has not ticked.
-    passage: str
+    # Both are empty for a general comment.
     became: str
+    passage: str
     tick: bool | None
-
-    @property
-    def outcome(self) -> str:
-        return f"{self.became} {'' if self.tick is None else TICKS[self.tick]}".strip()
 
 
 class SlipRemark(NamedTuple):
     # Empty where the words are the teacher's.
     title: str
     text: str
-    quote: str
+    quote: str = ""
+    is_removed: bool = False
 
 
 @dataclass
@@ -74,8 +71,8 @@ def slip_of(outcome: Outcome, origin: Origin, notes: Sequence[Note]) -> Slip:
     slip = Slip(origin.student, origin.section, drafts, wording.cautions(outcome))
     if isinstance(outcome, Result):
         slip.headline = _headline(outcome)
-        slip.thesis = read_thesis(outcome)
-        slip.comments = [_comment(outcome, c) for c in sorted(commented(outcome), key=_urgency)]
+        slip.thesis = _sure_thesis(outcome)
+        slip.comments = [*map(_comment, sorted(commented(outcome), key=_urgency))]
         slip.comment_count = len(slip.comments)
         slip.remarks = [*map(_remark, on_slip(notes))]
         slip.note = outcome.review.note.strip() if outcome.review else ""
@@ -102,10 +99,7 @@ def _parts(slip: Slip) -> Iterator[list[str]]:
     if slip.note:
         yield ["From your teacher", slip.note]
     if thesis := slip.thesis:
-        said = (
-            f"{each.draft}: “{each.text}” {DOUBT if each.is_doubtful else ''}".strip()
-            for each in thesis.statements
-        )
+        said = (f"{each.draft}: “{each.text}”" for each in thesis.statements)
         yield [thesis.title, *said, thesis.change]
     if slip.comments:
         yield ["Comments on your earlier draft", *map(_comment_text, slip.comments), slip.more]
@@ -114,12 +108,13 @@ def _parts(slip: Slip) -> Iterator[list[str]]:
 
 
 def _comment_text(comment: SlipComment) -> str:
-    passage = comment.passage and f"On {_quoted(comment.passage)}"
-    return _item(comment.text, passage, comment.outcome)
+    passage = comment.passage and f"{comment.became} {_quoted(comment.passage)}"
+    return _item(comment.text, passage, "" if comment.tick is None else TICKS[comment.tick])
 
 
 def _remark_text(remark: SlipRemark) -> str:
-    return _item(remark.title, remark.text, remark.quote and _quoted(remark.quote))
+    quote = remark.quote and ("Removed: " if remark.is_removed else "") + _quoted(remark.quote)
+    return _item(remark.title, remark.text, quote)
 
 
 def _item(*lines: str) -> str:
@@ -127,7 +122,7 @@ def _item(*lines: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f"“{textwrap.shorten(text, _QUOTED_CHARACTERS, placeholder='…')}”"
+    return f"“{shortened(text, 1, _QUOTED_EMS)}”"
 
 
 def _headline(result: Result) -> str:
@@ -140,6 +135,14 @@ def _headline(result: Result) -> str:
     return f"{changes}. {before} before, {summary.words.new:,} after."
 
 
+def _sure_thesis(result: Result) -> ThesisReading | None:
+    """A doubtful thesis is likelier wrong than right, and the earlier one is no use alone."""
+    thesis = read_thesis(result)
+    if not thesis or any(last.is_doubtful for last in thesis.statements[-1:]):
+        return None
+    return thesis._replace(statements=[each for each in thesis.statements if not each.is_doubtful])
+
+
 def _urgency(each: Commented) -> tuple[bool, bool, bool, bool]:
     """Requests come before praise, and first those that were left untouched."""
     comment = each.comment
@@ -147,15 +150,14 @@ def _urgency(each: Commented) -> tuple[bool, bool, bool, bool]:
     return each.tick is not False, not comment.asks, each.tick is True, not is_untouched
 
 
-def _comment(result: Result, each: Commented) -> SlipComment:
+def _comment(each: Commented) -> SlipComment:
     comment = each.comment
     became = _BECAME[comment.passage] if comment.passage and each.is_anchored else ""
-    return SlipComment(" ".join(comment.text.split()), sentences(each.sentences), became, each.tick)
+    return SlipComment(" ".join(comment.text.split()), became, each.passage, each.tick)
 
 
 def _remark(note: Note) -> SlipRemark:
-    sure = (revision for revision in note.quotes if not wording.is_doubtful(revision))
-    quote = next((sentences(revision.new or revision.old) for revision in sure), "")
-    if note.own_words:
-        return SlipRemark("", note.own_words, quote)
-    return SlipRemark(note.rule.title, note.rule.say, quote)
+    title, text = ("", note.own_words) if note.own_words else (note.rule.title, note.rule.say)
+    if quoted := next(iter(note.quotes), None):
+        return SlipRemark(title, text, sentences(quoted.new or quoted.old), not quoted.new)
+    return SlipRemark(title, text)

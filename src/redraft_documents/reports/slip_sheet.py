@@ -6,7 +6,6 @@ from dataclasses import replace
 from redraft_documents.reports.lines import count_lines, shortened
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.slip import Slip, SlipComment
-from redraft_documents.reports.thesis_reading import DOUBT
 
 # Letter is the shorter sheet and A4 the narrower. All heights are in lines of text.
 _SHEET = 49.0
@@ -16,21 +15,23 @@ _GAP = 0.4
 # In ems.
 _WIDTH = 46.0
 _NAME_WIDTH = 28.0
-_STATEMENT_WIDTH = 39.0
+_STATEMENT_WIDTH = 40.0
+_QUOTE_WIDTH = _BOLD_WIDTH = 42.0
+# What is left after "You reworded:".
+_PASSAGE_WIDTH = 39.0
 
-# A comment keeps this many lines, and this many comments show, before anything else stays long.
-_FEWEST_COMMENT_LINES = 3
+_FEWEST_LINES = 3
 _FEWEST_COMMENTS = 4
 _FEWEST_NOTE_LINES = 8
 
 
 def slips_page(slips: Sequence[Slip], title: str) -> Iterator[str]:
     """Of slips that are already `fitted`."""
-    return render("slips.html", slips=slips, title=title, doubt=DOUBT)
+    return render("slips.html", slips=slips, title=title)
 
 
 def fitted(slip: Slip) -> Slip:
-    """Gives up length first, then the last comments, then the end of the note."""
+    """Gives up the ends of long texts first, then the last comments, then the end of the note."""
     slip = replace(
         slip,
         student=shortened(slip.student, 1, _NAME_WIDTH),
@@ -38,27 +39,28 @@ def fitted(slip: Slip) -> Slip:
         # No more than these could fit at a line each.
         comments=slip.comments[: int(_SHEET / (1 + _GAP))],
     )
-    for lines in (12, 6, _FEWEST_COMMENT_LINES):
-        short = _shortened(slip, lines)
-        if (excess := _height(short) - _SHEET) <= 0:
+    for comment_lines, other_lines in ((12, 12), (6, 6), (_FEWEST_LINES, 5)):
+        short = _shortened(slip, comment_lines, other_lines)
+        if _height(short) <= _SHEET:
             return short
-
-    def drop_comments(excess: float, kept: int) -> float:
-        while excess > 0 and len(short.comments) > kept:
-            excess -= _comment_height(short.comments.pop())
-        return excess
-
-    excess = drop_comments(excess, _FEWEST_COMMENTS)
-    note_lines = count_lines(short.note, _WIDTH)
-    allowed = max(int(note_lines - max(excess, 0)), min(note_lines, _FEWEST_NOTE_LINES))
-    short.note = shortened(short.note, allowed, _WIDTH)
-    drop_comments(excess - (note_lines - allowed), 0)
+    _drop_comments(short, _FEWEST_COMMENTS)
+    if _height(short) > _SHEET:
+        short = _shortened(short, _FEWEST_LINES, _FEWEST_LINES)
+    if (excess := _height(short) - _SHEET) > 0:
+        room = int(count_lines(short.note, _WIDTH) - excess)
+        short.note = shortened(short.note, max(room, _FEWEST_NOTE_LINES), _WIDTH)
+        _drop_comments(short, 0)
     return short
 
 
-def _shortened(slip: Slip, lines: int) -> Slip:
-    """No text but the note keeps more than `lines`, and what is only quoted keeps a third."""
-    quoted = lines // 3
+def _drop_comments(slip: Slip, fewest: int) -> None:
+    excess = _height(slip) - _SHEET
+    while excess > 0 and len(slip.comments) > fewest:
+        excess -= _comment_height(slip.comments.pop())
+
+
+def _shortened(slip: Slip, comment_lines: int, lines: int) -> Slip:
+    """`lines` is for a thesis or a remark. What is only quoted keeps a third as many."""
     thesis = slip.thesis and slip.thesis._replace(
         statements=[
             each._replace(text=shortened(each.text, lines, _STATEMENT_WIDTH))
@@ -67,16 +69,16 @@ def _shortened(slip: Slip, lines: int) -> Slip:
     )
     comments = [
         each._replace(
-            text=shortened(each.text, lines, _WIDTH),
-            passage=shortened(each.passage, min(quoted, 2), _WIDTH - 3),
+            text=shortened(each.text, comment_lines, _WIDTH),
+            passage=shortened(each.passage, min(comment_lines // 3, 2), _PASSAGE_WIDTH),
         )
         for each in slip.comments
     ]
     remarks = [
         each._replace(
-            title=shortened(each.title, 1, _WIDTH - 3),
+            title=shortened(each.title, 1, _BOLD_WIDTH),
             text=shortened(each.text, lines, _WIDTH),
-            quote=shortened(each.quote, quoted, _WIDTH - 3),
+            quote=shortened(each.quote, (lines + 1) // 3, _QUOTE_WIDTH),
         )
         for each in slip.remarks
     ]
@@ -89,23 +91,22 @@ def _height(slip: Slip) -> float:
         height += _SECTION + count_lines(slip.note, _WIDTH)
     if slip.thesis:
         height += _SECTION + sum(
-            _GAP + count_lines(each.text, _STATEMENT_WIDTH) + each.is_doubtful
-            for each in slip.thesis.statements
+            _GAP + count_lines(each.text, _STATEMENT_WIDTH) for each in slip.thesis.statements
         )
     if slip.comment_count:
         # One line is kept for saying how many more there are.
-        height += _SECTION + 1 + sum(map(_comment_height, slip.comments))
+        height += _SECTION + _GAP + 1 + sum(map(_comment_height, slip.comments))
     if slip.remarks:
         height += _SECTION + sum(
             _GAP
             + bool(each.title)
             + count_lines(each.text, _WIDTH)
-            + count_lines(each.quote, _WIDTH - 3)
+            + count_lines(each.quote, _QUOTE_WIDTH)
             for each in slip.remarks
         )
     return height
 
 
 def _comment_height(comment: SlipComment) -> float:
-    lines = count_lines(comment.text, _WIDTH) + count_lines(comment.passage, _WIDTH - 3)
-    return _GAP + lines + bool(comment.outcome)
+    lines = count_lines(comment.text, _WIDTH) + count_lines(comment.passage, _PASSAGE_WIDTH)
+    return _GAP + lines + (comment.tick is not None)

@@ -77,7 +77,7 @@ def _comment_lines(result: Result) -> Iterator[str]:
         comment = each.comment
         yield f"  {_one_line(comment.text)}"
         if each.is_anchored:
-            yield style(f"    On: {_one_line(sentences(each.sentences))}", dim=True)
+            yield style(f"    On: {_one_line(each.passage)}", dim=True)
         if comment.passage or comment.asks:
             yield f"    {_became(comment)}"
 

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from redraft_core.records import Quote, Result, ThesisChange
 from redraft_documents.origin import Origin
-from redraft_documents.reports.changes import sentences
+from redraft_documents.reports.changes import Side, sentences
 from redraft_documents.reports.outline import is_doubtful, thesis_change
-
-DOUBT = "Redraft is unsure that this is the thesis."
 
 # She confirms the sentences. That one reverses the other is still the model's reading.
 _SEEMS_REVERSED = "It seems to take the opposite side now."
@@ -50,4 +48,13 @@ def read_thesis(result: Result) -> ThesisReading | None:
         return ThesisReading("Thesis", thesis_change(result), [])
     change = _SEEMS_REVERSED if thesis.change == "reversed" else thesis_change(result)
     is_sure = not any(statement.is_doubtful for statement in statements)
-    return ThesisReading("What Redraft read as the thesis", change if is_sure else "", statements)
+    # That it found none in the later draft is said of Redraft, and so is true either way.
+    change = change if is_sure or thesis.change == "removed" else ""
+    return ThesisReading("What Redraft read as the thesis", change, statements)
+
+
+def body_sentences(result: Result, side: Side) -> list[tuple[Quote, int]]:
+    """What she picks a thesis from: one draft's sentences in order, each with its revision."""
+    body = ((at, each) for at, each in enumerate(result.revisions) if each.part == "body")
+    found = [(quote, at) for at, revision in body for quote in getattr(revision, side)]
+    return sorted(found, key=lambda each: each[0].start)

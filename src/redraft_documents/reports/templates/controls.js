@@ -36,7 +36,7 @@
 
   const liftFilterFrom = (link) => {
     const row = document.getElementById(link.hash.slice(1))?.closest(".line");
-    if (row && !row.offsetParent) row.closest(".drafts").querySelector("[value=all]").checked = true;
+    if (row && !row.offsetParent) row.closest(".drafts").querySelector("[name=show][value=all]").checked = true;
   };
 
   document.addEventListener("click", ({ target }) => {

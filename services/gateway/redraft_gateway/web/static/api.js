@@ -20,7 +20,7 @@ export const sending = (method, value, headers) => ({
   body: JSON.stringify(value),
 });
 
-export async function blob(path, options = {}) {
+export async function blobWithHeaders(path, options = {}) {
   const headers = { Authorization: `Bearer ${encodeURI(currentKey())}`, ...options.headers };
   let reply, body;
   try {
@@ -30,17 +30,19 @@ export async function blob(path, options = {}) {
     const size = options.body instanceof FormData ? ", or the files are too large for it" : "";
     throw new Refusal(`The server cannot be reached${size}.`, 0);
   }
-  if (reply.ok) return body;
+  if (reply.ok) return [body, reply.headers];
   const problem = await body.text().then(JSON.parse).catch(() => ({}));
   throw new Refusal(problem.detail ?? `The server answered ${reply.status}.`, reply.status, problem.code);
 }
+
+export const blob = async (path, options) => (await blobWithHeaders(path, options))[0];
 
 export const text = async (path, options) => (await blob(path, options)).text();
 
 export const json = async (path, options) => JSON.parse(await text(path, options));
 
-export async function save(path, name) {
-  const url = URL.createObjectURL(await blob(path));
+export function download(content, name) {
+  const url = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }

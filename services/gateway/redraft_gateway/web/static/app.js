@@ -6,19 +6,22 @@ import { listBatches } from "./earlier.js";
 import { showPairing } from "./pairing.js";
 import "./pasting.js";
 import { isReportRoute, showReport } from "./report.js";
+import { flushReview } from "./review.js";
+import { grant, may } from "./scopes.js";
 import { currentKey, followLink, shareKey, signIn, signOutEverywhere, takeSignOutReason } from "./session.js";
 import { sweepVault } from "./vault.js";
 import { $, beginVisit, complain, guarded, show } from "./view.js";
 
 async function sayWho() {
-  const { tenant, signed_in_by } = await json("session");
-  $("#who b").textContent = tenant;
+  const { tenant, teacher, scopes, signed_in_by } = await json("session");
+  grant(scopes);
+  $("#who b").textContent = teacher ? `${teacher}, ${tenant}` : tenant;
   $("#who").title = signed_in_by === "link" ? "By the link from “redraft serve”" : "By a key";
   $("#who").hidden = $("#sign-out").hidden = false;
 }
 
 async function showStart(isHere) {
-  await listBatches();
+  if (may("read")) await listBatches();
   if (!isHere()) return;
   showChosen();
   show("start");
@@ -50,6 +53,7 @@ $("#sign-in form").addEventListener("submit", (event) => {
 });
 
 $("#sign-out").addEventListener("click", async () => {
+  await flushReview();
   const reached = await blob("session", { method: "DELETE" }).then(
     () => true,
     (error) => !error.isOutage,

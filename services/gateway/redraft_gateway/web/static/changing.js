@@ -76,13 +76,13 @@ async function added(editing, index, picked) {
   }
 }
 
-export function fileButton(label, multiple, onPicked) {
+export function fileButton(label, multiple, onPicked, takesZips = false) {
   const input = element("input", { type: "file", multiple });
   input.onchange = guarded(async () => {
     const files = [...input.files];
     input.value = "";
     const zip = files.find(({ name }) => name.toLowerCase().endsWith(".zip"));
-    if (zip) throw new Error(`${zip.name} is a zip. Add the documents in it, or choose other files.`);
+    if (zip && !takesZips) throw new Error(`${zip.name} is a zip. Add the documents in it, or choose other files.`);
     if (files.length) await onPicked(await Promise.all(files.map(hold)));
   });
   return element("label", { className: "file-button" }, label, input);

@@ -2,13 +2,15 @@
 
 const SUREST_FIRST = ["mapping", "lms", "file", "nothing"];
 
-export const uncorrected = (drafts) => ({ drafts, rows: [], removed: drafts.map(() => []) });
+export const uncorrected = (drafts, comments) => ({ drafts, comments, rows: [], removed: drafts.map(() => []) });
 
 export const filesOfDraft = (preview, index) => preview.files.filter(({ draft }) => draft === index + 1);
 
 export const isSetAside = (student, name) => student.set_aside.some((said) => said.startsWith(`${name} (`));
 
 export const withFiles = (step, index, files) => ({ ...step, drafts: step.drafts.with(index, [...step.drafts[index], ...files]) });
+
+export const withComments = (step, files) => ({ ...step, comments: [...(step.comments ?? []), ...files] });
 
 // `names` has a list for each draft.
 function released(step, names) {

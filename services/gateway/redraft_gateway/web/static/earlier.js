@@ -22,6 +22,7 @@ function batchRow(batch) {
     await blob(`batches/${batch.id}`, { method: "DELETE" });
     await listBatches();
   });
+  [renaming.dataset.needs, erasing.dataset.needs] = ["submit", "erase"];
   const row = element("li", {}, element("div", {}, link, about), renaming, erasing);
   row.update = (now) => {
     row.batch = now;

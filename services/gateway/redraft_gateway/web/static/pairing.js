@@ -2,7 +2,7 @@
 
 import { firstPage } from "./batches.js";
 import { changeStudent, describeFile, fileButton } from "./changing.js";
-import { putBack, withFiles, withoutStudent } from "./corrections.js";
+import { putBack, withComments, withFiles, withoutStudent } from "./corrections.js";
 import { discard, move, present, setTitle, submit, take } from "./steps.js";
 import { $, button, counted, element, guarded, show } from "./view.js";
 
@@ -64,11 +64,13 @@ function studentRow(student, files) {
   // That a draft is missing shows in its column.
   const problems = student.status === "missing" ? [] : student.problems;
   const remarks = [...problems, ...student.warnings].map((said) => element("p", { className: "said" }, said));
+  const facts = [student.section, student.comments && counted(student.comments, "comment")].map((fact) => fact && element("span", { className: "quiet" }, fact));
+  const markedUp = student.comment_files.length > 0 && element("p", { className: "quiet" }, `Comments from ${student.comment_files.join(", ")}`);
   return element(
     "li",
     { student },
-    element("div", { className: "who-is" }, element("strong", {}, student.student), element("span", { className: `status ${isPaired ? "paired" : "problem"}` }, status)),
-    element("div", { className: "about" }, element("div", { className: "files" }, ...cells), ...remarks, setAside),
+    element("div", { className: "who-is" }, element("strong", {}, student.student), element("span", { className: `status ${isPaired ? "paired" : "problem"}` }, status), ...facts),
+    element("div", { className: "about" }, element("div", { className: "files" }, ...cells), markedUp, ...remarks, setAside),
     element("p", { className: "row-actions" }, ...actions),
   );
 }
@@ -96,6 +98,8 @@ function renderLeftOut({ removed }, { downloads }) {
   $("#skipped ul").replaceChildren(...skipped.map((name) => element("li", {}, name)));
 }
 
+const addedLabel = (files) => `Added ${files.length > 1 ? counted(files.length, "file") : files[0].name}.`;
+
 function render() {
   const { step, next, canUndo, preview } = present();
   if (!preview) {
@@ -106,7 +110,9 @@ function render() {
   const paired = preview.students.filter(({ status }) => status === "paired").length;
   const layouts = [...new Set(preview.downloads.map(({ layout }) => layout))].join(", ");
   const rest = paired < total ? " The report will list the others as not compared." : "";
-  $("#tally").textContent = `${paired} of ${counted(total, "student")} paired (${layouts}).${rest}`;
+  const commented = preview.students.filter(({ comments }) => comments).length;
+  const comments = commented || step.comments?.length ? ` Comments found for ${counted(commented, "student")}.` : "";
+  $("#tally").textContent = `${paired} of ${counted(total, "student")} paired (${layouts}).${comments}${rest}`;
   $("#upload-warnings").replaceChildren(...preview.warnings.map(({ message }) => element("p", { className: "notice" }, message)));
   const files = new Map(preview.files.map((file) => [`${file.draft}/${file.name}`, file]));
   const groups = GROUPS.map(([heading, belongs]) => [heading, preview.students.filter(belongs)]).filter(([, own]) => own.length);
@@ -114,9 +120,10 @@ function render() {
   $("#additions").replaceChildren(
     ...step.drafts.map((_, index) =>
       fileButton(`Add files to draft ${index + 1}…`, true, (picked) =>
-        correct((now) => withFiles(now, index, picked), `Added ${picked.length > 1 ? counted(picked.length, "file") : picked[0].name}.`),
+        correct((now) => withFiles(now, index, picked), addedLabel(picked)),
       ),
     ),
+    fileButton("Add your comments…", true, (picked) => correct((now) => withComments(now, picked), addedLabel(picked)), true),
   );
   renderLeftOut(step, preview);
   $("#last-step").textContent = step.label;

@@ -2,6 +2,7 @@
 
 import { blob, json, sending } from "./api.js";
 import { finished, firstPage } from "./batches.js";
+import { may } from "./scopes.js";
 import { randomId } from "./vault.js";
 import { $, beginVisit, guarded, show } from "./view.js";
 
@@ -9,18 +10,33 @@ const PASTED = "Pasted drafts";
 // Sent again with the same key, a submission whose reply was lost is not stored twice.
 let idempotencyKey = randomId();
 
+// One to a line. A line that starts by quoting the earlier draft is a comment on that passage.
+function commentsOf(typed, draft) {
+  const plain = (text) => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s/g, " ");
+  const lines = typed.split("\n").map((line) => line.replace(/^\s*([-•*]|\d+[.)])\s+/, "").trim());
+  return lines.filter(Boolean).map((line) => {
+    const [, quoted, text] = /^["“](.+?)["”]\s*[:,–—-]?\s*(\S.*)$/.exec(line) ?? [];
+    const at = quoted ? plain(draft).indexOf(plain(quoted)) : -1;
+    if (at < 0) return { text: line };
+    // The server counts code points.
+    const start = [...draft.slice(0, at)].length;
+    return { text, start, end: start + [...quoted].length };
+  });
+}
+
 async function compare() {
-  const { student, ...drafts } = Object.fromEntries(new FormData($("#paste")));
+  const { student, comments, ...drafts } = Object.fromEntries(new FormData($("#paste")));
   const name = student.trim();
   // The title has no name in it, since erasing a student leaves titles as they are.
-  const body = { pairs: [{ id: PASTED, ...drafts, metadata: name ? { student: name } : null }], metadata: { title: PASTED } };
+  const pair = { id: PASTED, ...drafts, comments: commentsOf(comments, drafts.old), metadata: name ? { student: name } : null };
+  const body = { pairs: [pair], metadata: { title: PASTED } };
   const { id } = await json("batches", sending("POST", body, { "Idempotency-Key": idempotencyKey }));
   const batch = await finished(id, beginVisit());
   if (!batch) return;
   if (batch.counts.failed) {
     show("start");
     const { error } = await json(`batches/${id}/results`);
-    await blob(`batches/${id}`, { method: "DELETE" });
+    if (may("erase")) await blob(`batches/${id}`, { method: "DELETE" });
     throw new Error(error.message);
   }
   $("#paste").reset();

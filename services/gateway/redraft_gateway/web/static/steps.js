@@ -7,8 +7,9 @@ import { emptyVault, fetchKept, keep, randomId } from "./vault.js";
 const STORED = "redraft-pairing";
 const MOST_STEPS = 100;
 
-// A step has `drafts`, each a list of { id, name }; `rows`, each { student, files } with a name or ""
-// for each draft; `removed`, a list of names for each draft; a `label`; and an idempotency `key`.
+// A step has `drafts`, each a list of { id, name }; `comments`, a list of the same; `rows`, each
+// { student, files } with a name or "" for each draft; `removed`, a list of names for each draft; a
+// `label`; and an idempotency `key`.
 const fresh = () => ({ title: "", steps: [], at: -1 });
 let work = JSON.parse(sessionStorage.getItem(STORED)) ?? fresh();
 let preview = null;
@@ -73,6 +74,7 @@ async function formOf(step) {
   for (const [index, files] of step.drafts.entries()) {
     for (const file of files) body.append(`draft${index + 1}`, await contentOf(file), file.name);
   }
+  for (const file of step.comments ?? []) body.append("comments", await contentOf(file), file.name);
   const mapping = mappingOf(step);
   if (mapping) body.append("mapping", mapping, "your choices.csv");
   return body;
