@@ -24,7 +24,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    app.state.metrics = Metrics(service.ledger)
+    app.state.metrics = Metrics(service.ledger, service.demand)
     app.state.grpc_port = None
     app.add_middleware(operations.ObserveRequests, metrics=app.state.metrics)
     app.add_middleware(StopWhenAbandoned)

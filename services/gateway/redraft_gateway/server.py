@@ -19,6 +19,7 @@ from redraft_gateway.service import Service
 from redraft_gateway.webhooks import WebhookSender
 from redraft_jobs.access import Caller
 from redraft_jobs.batches import DAY_SECONDS
+from redraft_jobs.demand import NOTE_SECONDS
 from redraft_jobs.event_loop import event_loop
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import repeating, surviving
@@ -112,6 +113,7 @@ class GatewayServer:
             sender = stack.enter_context(closing(WebhookSender(self.ledger)))
             stack.enter_context(repeating(sender.send_due_webhooks, 0.5))
             stack.enter_context(repeating(erase_expired_batches, min(60, days * DAY_SECONDS)))
+            stack.enter_context(repeating(self.service.demand.note_demand, NOTE_SECONDS))
             yield
 
 

@@ -27,6 +27,7 @@ from redraft_jobs.access import Caller, authorize
 from redraft_jobs.admission import admit
 from redraft_jobs.batches import Batch, BatchFilter, BatchPage
 from redraft_jobs.broker import open_broker
+from redraft_jobs.demand import Demand
 from redraft_jobs.ledger import STATEMENT_SECONDS, Ledger
 from redraft_jobs.names import MatchPage
 from redraft_jobs.outages import SLOW, outage
@@ -51,8 +52,9 @@ class Service:
         self.shares = Shares(settings)
         self.links = SignInLinks()
         self.readiness = Readiness(ledger)
+        self.demand = Demand(ledger, settings)
         self._broker = open_broker(settings)
-        self._stages = StageClient(ledger, settings)
+        self._stages = StageClient(ledger, settings, self.demand)
 
     async def close(self) -> None:
         await self._stages.close()

@@ -13,6 +13,7 @@ from redraft_core.records import Outcome, Pair, Result
 from redraft_core.stage import STAGE_NAMES, StageName
 from redraft_gateway.links import Link
 from redraft_gateway.threads import in_thread
+from redraft_jobs.demand import Demand
 from redraft_jobs.errors import DeadlineExceeded, Unavailable
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.roster import Roster, read_roster
@@ -43,8 +44,9 @@ class _Errand:
 
 
 class StageClient:
-    def __init__(self, ledger: Ledger, settings: Settings) -> None:
+    def __init__(self, ledger: Ledger, settings: Settings, demand: Demand) -> None:
         self._ledger = ledger
+        self._demand = demand
         self._seconds = settings.analyze_seconds
         self._metadata = (("authorization", f"Bearer {stage_secret(ledger)}"),)
         trusted = settings.stage_tls_cert
@@ -135,6 +137,7 @@ class StageClient:
                         await self._links.pop(address).channel.close()
         if editions := self._roster.complete_editions:
             return editions[next(self._turns) % len(editions)]
+        self._demand.ask_for_workers()
         absent = [stage for stage in STAGE_NAMES if not self._roster.serving(stage)]
         raise Unavailable(
             "no_workers",
