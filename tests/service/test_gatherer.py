@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,6 +53,15 @@ def test_every_caller_gets_its_own_outputs_in_order(batch_size, sizes):
         outputs = list(pool.map(lambda pairs: gatherer.run(stage, pairs)[0], orders))
     assert [[item.pair for item in items] for items in outputs] == orders
     assert all(len(call) <= batch_size for call in stage.calls)
+
+
+def test_time_is_shared_out_between_chunks_and_requests():
+    stage, gatherer = Toy("aligner", seconds=0.01), Gatherer(callers=2)
+    gatherer.order([stage], make_pairs(2), "school").result()
+    _, chunk_seconds = gatherer.run(stage, make_pairs(4))
+    request_seconds = gatherer.request_seconds("aligner")
+    assert request_seconds >= 0.01 and chunk_seconds >= 0.02
+    assert request_seconds + chunk_seconds == pytest.approx(gatherer.busy_seconds("aligner"))
 
 
 def test_a_gpu_worker_gathers_chunks_and_reads_more_while_its_stage_is_busy(site):
