@@ -4,6 +4,9 @@ name: redraft
 x-environment: &environment
   REDRAFT_DATABASE_URL: postgresql://redraft:${POSTGRES_PASSWORD:?put it in .env}@postgres/redraft
   REDRAFT_BROKER_URL: redis://:${REDIS_PASSWORD:?put it in .env}@redis/0
+  # env_file would pass these on, and so to the programs that read uploaded documents.
+  POSTGRES_PASSWORD: ""
+  REDIS_PASSWORD: ""
 
 x-checks: &checks
   interval: 10s

@@ -1,12 +1,9 @@
 #!/bin/sh
-# Installs Redraft in an image: install.sh VENV [gpu]
+# Installs Redraft in an image, with exactly the locked libraries: install.sh VENV [gpu]
 # Every CPU image runs this same step, so they share its layer.
 set -eu
 export PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+services=$(dirname "$0")
 python3 -m venv "$1"
-"$1/bin/pip" install "$(dirname "$0")/..[serve${2:+,$2}]"
-if [ "${2:-}" = gpu ]; then
-    # The two builds overwrite each other's files.
-    "$1/bin/pip" uninstall --yes onnxruntime
-    "$1/bin/pip" install 'onnxruntime-gpu==1.32.*'
-fi
+"$1/bin/pip" install --require-hashes --only-binary :all: -r "$services/requirements-${2:-cpu}.txt"
+"$1/bin/pip" install --no-deps --no-index --no-build-isolation "$services/.."
