@@ -1,0 +1,1 @@
+from tests.service.conftest import cleanup, open_site  # noqa: F401
