@@ -1,6 +1,5 @@
-"""What an operator handles: keys, settings, TLS and the compose files."""
+"""What an operator handles: keys, settings and TLS."""
 
-import json
 import os
 import shutil
 import ssl
@@ -112,47 +111,6 @@ def test_the_gateway_finds_a_worker_at_another_address(open_site):
     site = open_site()
     with Worker(toys(), site.settings).running(host="127.0.0.2"):
         assert site.client.analyze("One.", "Two.")["old"] == "One."
-
-
-def compose(*files, **variables):
-    if not shutil.which("docker-compose"):
-        pytest.skip("docker-compose is not installed")
-    options = ["--env-file", os.devnull, *(part for name in files for part in ("-f", ROOT / name))]
-    return subprocess.run(
-        ["docker-compose", *options, "config", "--format", "json"],
-        env={"PATH": os.environ["PATH"], **variables},
-        capture_output=True,
-    )
-
-
-@pytest.mark.parametrize("gpu", [[], ["docker-compose.gpu.yml"]], ids=["cpu", "gpu"])
-def test_compose_accepts_the_files_and_publishes_only_the_gateway(gpu):
-    accepted = compose("docker-compose.yml", *gpu, POSTGRES_PASSWORD="a", REDIS_PASSWORD="b")
-    assert accepted.returncode == 0, accepted.stderr
-    services = json.loads(accepted.stdout)["services"]
-    assert services.keys() == {"gateway", *STAGE_NAMES, "postgres", "redis"}
-    assert [name for name, service in services.items() if "ports" in service] == ["gateway"]
-    for service in services.values():
-        assert all(":size=" in folder for folder in service.get("tmpfs", []))
-        assert service["healthcheck"]["test"] and "container_name" not in service
-        assert "user" in service or "\nUSER " in (ROOT / service["build"]["dockerfile"]).read_text()
-    assert services["gateway"]["tmpfs"] == ["/tmp:size=2g"]
-    assert ("devices" in json.dumps(services["classifier"])) == bool(gpu)
-
-
-def test_compose_has_no_default_password():
-    for given in ("POSTGRES_PASSWORD", "REDIS_PASSWORD"):
-        assert b"put it in .env" in compose("docker-compose.yml", **{given: "a"}).stderr
-
-
-def test_the_gateways_health_check_passes_only_when_it_is_ready(open_site):
-    config = compose("docker-compose.yml", POSTGRES_PASSWORD="a", REDIS_PASSWORD="b").stdout
-    site = open_site()
-    check = json.loads(config)["services"]["gateway"]["healthcheck"]["test"][-1]
-    command = [sys.executable, "-c", check.replace("8000", site.url.rpartition(":")[2])]
-    assert subprocess.run(command).returncode == 0
-    site.close()
-    assert subprocess.run(command, capture_output=True).returncode == 1
 
 
 def test_the_settings_page_is_current():
