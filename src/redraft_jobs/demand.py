@@ -35,9 +35,10 @@ class Load:
     @property
     def pace(self) -> float:
         """The most pairs a second that it lets through. A first worker is taken to be coming."""
-        if not (self.pairs and self.seconds_a_pair):
+        if not self.pairs:
             return math.inf
-        return max(1, self.workers) / self.seconds_a_pair
+        # Until it is measured it may be the slowest, so the other stages wait to see.
+        return max(1, self.workers) / self.seconds_a_pair if self.seconds_a_pair else 0
 
 
 def workers_needed(loads: Mapping[StageName, Load], drain_seconds: float) -> dict[StageName, int]:

@@ -23,20 +23,20 @@ def find_programs():
 
 class Postgres:
     def __init__(self, programs, folder):
-        # PostgreSQL refuses to run as root.
-        owner = {"user": "nobody"} if os.geteuid() == 0 else {}
-        if owner:
-            shutil.chown(folder, **owner)
+        # PostgreSQL refuses to run as root. Popen's `user` would fork, which can crash gRPC.
+        as_owner = ["setpriv", "--reuid=nobody"] if os.geteuid() == 0 else []
+        if as_owner:
+            shutil.chown(folder, "nobody")
         data, port = folder / "data", free_port()
         initdb = [programs / "initdb", "-D", data, "-U", "tests", "-A", "trust", "-N", "-E", "UTF8"]
         subprocess.run(
-            [*initdb, "--locale=C"], check=True, capture_output=True, cwd=folder, **owner
+            [*as_owner, *initdb, "--locale=C"], check=True, capture_output=True, cwd=folder
         )
         self.programs = programs
         self._address = f"postgresql://tests@{LOOPBACK}:{port}"
         command = [programs / "postgres", "-D", data, "-h", LOOPBACK, "-p", port, "-k", ""]
         # Only a crash of the whole machine needs fsync.
-        self.process = Process([*command, "-F"], folder / "postgres.log", cwd=folder, **owner)
+        self.process = Process([*as_owner, *command, "-F"], folder / "postgres.log", cwd=folder)
         wait_until(self._answers, "PostgreSQL")
 
     def _answers(self):

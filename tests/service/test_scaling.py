@@ -37,6 +37,7 @@ def needed(pairs, costs, workers, drain_seconds=100):
         pytest.param(1, [0.005, 0.01, 0.08], [0, 0, 0], [1, 1, 1], id="one-pair"),
         pytest.param(10_000, [0.005, 0.01, 0.08], [1, 1, 0], [1, 1, 8], id="from-zero"),
         pytest.param(10_000, [None] * 3, [0, 0, 0], [1, 1, 1], id="unmeasured"),
+        pytest.param(10_000, [0.02, 0.02, None], [1, 1, 0], [1, 1, 1], id="last-unmeasured"),
         pytest.param(50_000, [0.1, 0.01, 0.02], [2, 1, 1], [10, 1, 1], id="starved-by-earlier"),
         pytest.param(50_000, [0.02, 0.01, 0.1], [1, 1, 2], [1, 1, 10], id="held-back-by-later"),
         pytest.param(20, [0.01, 0.01, 60], [1, 1, 1], [1, 1, 2], id="two-chunks"),
