@@ -6,6 +6,7 @@ import pytest
 
 from redraft_core.errors import InputError
 from redraft_core.records import CorrectedRemark, Failure, Notice, Review, Tick
+from redraft_core.thesis import describe_thesis
 from redraft_documents.reports.class_report import ClassReport, report_files
 from redraft_documents.reports.feedback import Rule
 from redraft_documents.reports.folder import write_report
@@ -13,8 +14,15 @@ from redraft_documents.reports.lines import count_lines, shortened
 from redraft_documents.reports.portfolios import Portfolio, adjacent_portfolios
 from redraft_documents.reports.slip import slip_text
 from redraft_documents.reports.student import pair_slip
-from tests.documents.commented import FOR_HER_ALONE, RULES, comment, commented_result, texts
-from tests.documents.results import CUT, EVIDENCE, KEPT, result_of, same
+from tests.documents.commented import (
+    FOR_HER_ALONE,
+    RULES,
+    comment,
+    commented_result,
+    texts,
+    with_thesis,
+)
+from tests.documents.results import CLAIM, CUT, EVIDENCE, KEPT, POLISH, REASONING, result_of, same
 
 COMMENTS = "//section[starts-with(h2, 'Comments')]//li"
 
@@ -22,13 +30,52 @@ COMMENTS = "//section[starts-with(h2, 'Comments')]//li"
 def test_requests_left_untouched_come_first_and_only_what_is_certain_is_said():
     result = commented_result(review=Review(ticks=[Tick(1, False), Tick(4, True)]))
     assert texts(pair_slip(result, RULES), COMMENTS) == [
-        "Spelling. You reworded: alot Your teacher marked this as still to do.",
-        f"Says who? Unchanged: {KEPT[0]}",
+        "Spelling. You reworded: They come late alot. Your teacher marked this as still to do.",
+        f"Says who? Words unchanged: {KEPT[0]}",
         f"Off topic. You cut: {CUT[0]}",
         "Add evidence.",
         "Needs a counterargument. Your teacher marked this as done.",
-        "Great start! You reworded: We need a change.",
+        "Great start! On: We need a change.",
     ]
+
+
+def test_a_few_marked_words_are_shown_among_their_neighbours_and_a_mere_mark_not_at_all():
+    result = result_of(
+        same("On most winter mornings the two buses comes late and leaves us all cold.")
+    )
+    result.comments = [
+        comment(result, "sp", "comes ", "unchanged"),
+        comment(result, "***", "cold", "unchanged", asks=False),
+    ]
+    window = "…mornings the two buses comes late and leaves us all…"
+    assert slip_text(result, []).endswith(f"- sp\n  Words unchanged: “comes” in “{window}”")
+    assert texts(pair_slip(result, []), "//q | //u") == [window, "comes"]
+
+
+def test_no_sentence_is_quoted_under_two_remarks():
+    rules = [Rule(name, name, "Go on.", some=("added",), quote="added") for name in "ABC"]
+    slip = pair_slip(result_of(EVIDENCE, REASONING), rules)
+    assert texts(slip, "//li//q") == [EVIDENCE[1], REASONING[1]] and len(texts(slip, "//li")) == 3
+
+
+@pytest.mark.parametrize(
+    ("sentence", "old_role", "new_role", "shown"),
+    [
+        (CLAIM, "thesis", "thesis", ["Changed.", *CLAIM[:2]]),
+        (POLISH, "thesis", "thesis", ["Reworded.", POLISH[1]]),
+        (CLAIM, "claim", "thesis", ["New: Redraft found none in the earlier draft.", CLAIM[1]]),
+        (KEPT, "claim", "thesis", ["", KEPT[1]]),
+        (KEPT, "thesis", "claim", []),
+    ],
+)
+def test_a_thesis_is_said_to_change_only_where_the_student_changed_it(
+    sentence, old_role, new_role, shown
+):
+    result = with_thesis(result_of(sentence))
+    (revision,) = result.revisions
+    revision.old[0].role, revision.new[0].role = old_role, new_role
+    result.thesis = describe_thesis(result.revisions, is_reversed=False)
+    assert texts(pair_slip(result, []), "//h2/span | //dd") == shown
 
 
 def test_a_slip_says_how_many_comments_it_has_no_room_for():

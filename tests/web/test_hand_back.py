@@ -40,7 +40,8 @@ def overfull(number):
     result = result_of(thesis, change("", words(80), "evidence"), CUT, metadata=about)
     with_thesis(result)
     result.warnings += [Notice("lost_letters", ""), Notice("not_english", "")]
-    result.comments = [comment(result, words(90), thesis[0], "reworded") for _ in range(amount(30))]
+    anchors = random.choices([thesis[0], thesis[0][30:50]], k=amount(30))
+    result.comments = [comment(result, words(90), on, "unchanged") for on in anchors]
     result.review = Review(
         remarks=[CorrectedRemark(name, words(200)) for name in ("proof", "hunch")],
         ticks=[Tick(at, False) for at in range(len(result.comments))],

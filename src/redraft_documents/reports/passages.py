@@ -1,5 +1,6 @@
 """A teacher's comments, each with its passage and the changes that bear on it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from redraft_core.records import CommentOutcome, Result
 _MOST_QUOTED_CHARACTERS = 600
 _MOST_SHOWN_CHARACTERS = 1_500
 _MOST_SHOWN_TIES = 3
+# An anchor this short is hard to find again, so it is shown among its neighbours.
+_FEW_CHARACTERS = 24
 
 
 @dataclass
@@ -23,6 +26,8 @@ class Commented:
     passage: str = ""
     # Whether those words are only part of their sentences.
     is_partial: bool = False
+    # What comes just before and after a few marked words.
+    around: tuple[str, str] = ("", "")
     # The revisions that hold them, by their places in the result.
     holders: list[int] = field(default_factory=list)
 
@@ -60,8 +65,23 @@ def commented(result: Result) -> list[Commented]:
         each.passage = " ".join(result.old[start:cut].split()) + ("…" if cut < end else "")
         # She may have left out the full stop.
         each.is_partial = end - start < whole[1] - whole[0] - 1
+        if each.is_partial and end - start <= _FEW_CHARACTERS:
+            each.around = _around(result.old, start, end, *whole)
         each.holders = sorted({*owners[sentences.start : sentences.stop]})
     return found
+
+
+def _around(text: str, start: int, end: int, first: int, last: int) -> tuple[str, str]:
+    """Whole words from between `first` and `last`."""
+    marked = text[start:end]
+    start, end = end - len(marked.lstrip()), start + len(marked.rstrip())
+    before = re.sub(r"\s+", " ", text[max(first, start - _FEW_CHARACTERS) : start])
+    after = re.sub(r"\s+", " ", text[end : min(last, end + _FEW_CHARACTERS)])
+    if start - _FEW_CHARACTERS > first:
+        before = "…" + before.partition(" ")[2]
+    if end + _FEW_CHARACTERS < last:
+        after = after.rpartition(" ")[0] + "…"
+    return before, after
 
 
 def in_place(result: Result, each: Commented) -> Shown:

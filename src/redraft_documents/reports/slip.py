@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from redraft_core.records import Outcome, Passage, Result
+from redraft_core.records import Outcome, Passage, Result, Revision
 from redraft_core.review import corrected
+from redraft_core.words import LETTER_OR_DIGIT
 from redraft_documents.origin import Origin
 from redraft_documents.reports import wording
 from redraft_documents.reports.changes import sentences
@@ -23,7 +24,8 @@ TICKS = {
 _MOST_COMMENTS_IN_TEXT = 12
 _QUOTED_EMS = 100
 _BECAME: dict[Passage, str] = {
-    "unchanged": "Unchanged:",
+    # Its formatting, which is not read, may have changed.
+    "unchanged": "Words unchanged:",
     "reworded": "You reworded:",
     "extended": "You added to:",
     "cut": "You cut:",
@@ -35,7 +37,12 @@ class SlipComment(NamedTuple):
     # Both are empty for a general comment.
     became: str
     passage: str
+    around: tuple[str, str]
     tick: bool | None
+
+    @property
+    def in_context(self) -> str:
+        return self.passage.join(self.around)
 
 
 class SlipRemark(NamedTuple):
@@ -72,9 +79,10 @@ def slip_of(outcome: Outcome, origin: Origin, notes: Sequence[Note]) -> Slip:
     if isinstance(outcome, Result):
         slip.headline = _headline(outcome)
         slip.thesis = _sure_thesis(outcome)
-        slip.comments = [*map(_comment, sorted(commented(outcome), key=_urgency))]
+        comments = sorted(filter(_says_something, commented(outcome)), key=_urgency)
+        slip.comments = [*map(_comment, comments)]
         slip.comment_count = len(slip.comments)
-        slip.remarks = [*map(_remark, on_slip(notes))]
+        slip.remarks = [*_remarks(on_slip(notes))]
         slip.note = outcome.review.note.strip() if outcome.review else ""
     return slip
 
@@ -109,6 +117,8 @@ def _parts(slip: Slip) -> Iterator[list[str]]:
 
 def _comment_text(comment: SlipComment) -> str:
     passage = comment.passage and f"{comment.became} {_quoted(comment.passage)}"
+    if any(comment.around):
+        passage += f" in “{comment.in_context}”"
     return _item(comment.text, passage, "" if comment.tick is None else TICKS[comment.tick])
 
 
@@ -136,11 +146,15 @@ def _headline(result: Result) -> str:
 
 
 def _sure_thesis(result: Result) -> ThesisReading | None:
-    """A doubtful thesis is likelier wrong than right, and the earlier one is no use alone."""
-    thesis = read_thesis(result)
-    if not thesis or any(last.is_doubtful for last in thesis.statements[-1:]):
+    """A doubtful one is likelier wrong than right. The earlier one matters only if it changed."""
+    reading = read_thesis(result)
+    if not (reading and reading.statements and result.thesis):
+        return reading
+    if reading.statements[-1].is_doubtful or not (reading.change or result.thesis.new):
         return None
-    return thesis._replace(statements=[each for each in thesis.statements if not each.is_doubtful])
+    if reading.change and result.thesis.change != "reworded":
+        return reading
+    return reading._replace(statements=reading.statements[-1:])
 
 
 def _urgency(each: Commented) -> tuple[bool, bool, bool, bool]:
@@ -150,14 +164,26 @@ def _urgency(each: Commented) -> tuple[bool, bool, bool, bool]:
     return each.tick is not False, not comment.asks, each.tick is True, not is_untouched
 
 
+def _says_something(each: Commented) -> bool:
+    return each.comment.asks or bool(LETTER_OR_DIGIT.search(each.comment.text))
+
+
 def _comment(each: Commented) -> SlipComment:
-    comment = each.comment
-    became = _BECAME[comment.passage] if comment.passage and each.is_anchored else ""
-    return SlipComment(" ".join(comment.text.split()), became, each.passage, each.tick)
+    comment, became = each.comment, ""
+    if each.is_anchored:
+        # Under praise, that a passage is unchanged would read as a reproach.
+        is_told = comment.asks or comment.passage == "cut"
+        became = _BECAME[comment.passage] if comment.passage and is_told else "On:"
+    return SlipComment(" ".join(comment.text.split()), became, each.passage, each.around, each.tick)
 
 
-def _remark(note: Note) -> SlipRemark:
-    title, text = ("", note.own_words) if note.own_words else (note.rule.title, note.rule.say)
-    if quoted := next(iter(note.quotes), None):
-        return SlipRemark(title, text, sentences(quoted.new or quoted.old), not quoted.new)
-    return SlipRemark(title, text)
+def _remarks(notes: Sequence[Note]) -> Iterator[SlipRemark]:
+    """No sentence is quoted twice."""
+    quoted: list[Revision] = []
+    for note in notes:
+        title, text = ("", note.own_words) if note.own_words else (note.rule.title, note.rule.say)
+        if revision := next((each for each in note.quotes if each not in quoted), None):
+            quoted.append(revision)
+            yield SlipRemark(title, text, sentences(revision.new or revision.old), not revision.new)
+        else:
+            yield SlipRemark(title, text)

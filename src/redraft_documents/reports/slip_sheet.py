@@ -17,8 +17,8 @@ _WIDTH = 46.0
 _NAME_WIDTH = 28.0
 _STATEMENT_WIDTH = 40.0
 _QUOTE_WIDTH = _BOLD_WIDTH = 42.0
-# What is left after "You reworded:".
-_PASSAGE_WIDTH = 39.0
+# What is left after "Words unchanged:".
+_PASSAGE_WIDTH = 38.0
 
 _FEWEST_LINES = 3
 _FEWEST_COMMENTS = 4
@@ -108,5 +108,5 @@ def _height(slip: Slip) -> float:
 
 
 def _comment_height(comment: SlipComment) -> float:
-    lines = count_lines(comment.text, _WIDTH) + count_lines(comment.passage, _PASSAGE_WIDTH)
+    lines = count_lines(comment.text, _WIDTH) + count_lines(comment.in_context, _PASSAGE_WIDTH)
     return _GAP + lines + (comment.tick is not None)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from redraft_core.records import Quote, Result, ThesisChange
+from redraft_core.records import Quote, Result, Thesis, ThesisChange
 from redraft_documents.origin import Origin
 from redraft_documents.reports.changes import Side, sentences
 from redraft_documents.reports.outline import is_doubtful, thesis_change
@@ -24,7 +24,7 @@ class Statement(NamedTuple):
 
 class ThesisReading(NamedTuple):
     title: str
-    # Empty where it would rest on a doubtful sentence.
+    # Empty where it would rest on a doubtful reading.
     change: str
     statements: list[Statement]
 
@@ -49,8 +49,19 @@ def read_thesis(result: Result) -> ThesisReading | None:
     change = _SEEMS_REVERSED if thesis.change == "reversed" else thesis_change(result)
     is_sure = not any(statement.is_doubtful for statement in statements)
     # That it found none in the later draft is said of Redraft, and so is true either way.
-    change = change if is_sure or thesis.change == "removed" else ""
-    return ThesisReading("What Redraft read as the thesis", change, statements)
+    is_said = (is_sure or thesis.change == "removed") and _is_students_doing(result, thesis)
+    return ThesisReading("What Redraft read as the thesis", change if is_said else "", statements)
+
+
+def _is_students_doing(result: Result, thesis: Thesis) -> bool:
+    """The model may pick another sentence in each draft though the student changed neither."""
+    if thesis.change in ("none", "reworded", "reversed"):
+        return True
+    return any(
+        revision.category == "content"
+        for revision in result.revisions
+        if any(quote.role == "thesis" for quote in revision.old + revision.new)
+    )
 
 
 def body_sentences(result: Result, side: Side) -> list[tuple[Quote, int]]:
