@@ -78,6 +78,12 @@ def test_a_general_comment_is_tied_to_changes_of_its_kind(pipeline):
     assert {each.passage for each in result.comments} == {None}
 
 
+def test_a_rewrite_may_have_mended_what_a_general_comment_names(pipeline):
+    anew = "Night transit matters. Nurses finish after dark and cannot afford taxis."
+    for new, response in ((anew, "unsure"), (EXPLAINED, "untouched")):
+        assert followed(pipeline, new, Comment("Proofread.")).comments[0].response == response
+
+
 @pytest.mark.parametrize(
     ("text", "asks"),
     [

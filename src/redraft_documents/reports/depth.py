@@ -17,8 +17,8 @@ BAND_NAMES: dict[Band, str] = {
     "polished": "Only polished",
     "unchanged": "Changed nothing",
 }
-# The words that changes to content put in or took out, as a share of the longer draft.
-_LEAST_SHARES: dict[Band, float] = {"rewritten": 0.8, "much": 0.3, "some": 0.1, "little": 0}
+# The words that changes to content put in or took out, as a share of both drafts' words.
+_LEAST_SHARES: dict[Band, float] = {"rewritten": 0.5, "much": 0.2, "some": 0.05, "little": 0}
 # So many words more, or fewer, are content whatever their purpose.
 _SENTENCE_WORDS = 8
 
@@ -43,7 +43,7 @@ def depth_of(result: Result) -> Depth:
     if not content:
         return Depth("unchanged" if wording.status(result.summary) == "unchanged" else "polished")
     words = result.summary.words
-    share = sum(size(result, revision) for revision in content) / max(words.old, words.new, 1)
+    share = sum(size(result, revision) for revision in content) / max(words.old + words.new, 1)
     band = next(band for band, least in _LEAST_SHARES.items() if share >= least)
     has_grown = abs(sum(map(growth, content))) >= _SENTENCE_WORDS
     return Depth(band, not has_grown and all(map(wording.is_doubtful, content)))

@@ -11,10 +11,11 @@ from redraft_classifier.changes import Changes
 from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
 from redraft_classifier.join import opinions
 from redraft_classifier.stage import CUES_FILE
+from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces
-from redraft_core.handoff import Labelled
+from redraft_core.handoff import Labelled, Tagged
 from redraft_core.net import Net
 from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_core.purposes import SCHEMES
@@ -27,10 +28,12 @@ from redraft_training.bundles.contents import Contents
 from redraft_training.cache import Cache
 from redraft_training.corpora.corpus import CORPORA, SOURCES, Corpus
 from redraft_training.corpora.gold import REAL, GoldPair, GoldRevision
+from redraft_training.corpora.role_essays import school_essays
 from redraft_training.folds import halves
 from redraft_training.labeler.annotation import annotate, labelled_as_gold
 from redraft_training.labeler.crf import export_crf, fit_crf, train_joiner
 from redraft_training.labeler.seeds import train_sampler
+from redraft_training.purposes.distillation import Distillation, distil
 from redraft_training.purposes.encoder import Example, Schedule, train_encoder
 from redraft_training.purposes.join import fit_join, train_cue_net
 from redraft_training.purposes.pretrained import load_pretrained
@@ -48,6 +51,7 @@ class Recipe(NamedTuple):
     lstm_seeds: bool = False
     seed: int = 0
     role_epochs: int = RoleSchedule().epochs
+    student_layers: int = Distillation().layers
 
     def role_schedule(self) -> RoleSchedule:
         return RoleSchedule(self.role_epochs, seed=self.seed)
@@ -75,7 +79,23 @@ def build(
         trials.append(_try(Contents(files, []), real))
     join = msgspec.json.encode(fit_join(*Trial.concatenate(trials).tables()))
     report("Training on all writers")
-    return train_models(corpus, recipe, cache) | {JOIN_FILE: join}, trials
+    files = train_models(corpus, recipe, cache) | {JOIN_FILE: join}
+    # The student gives its teacher's logits, so the join that was fitted to those holds for it.
+    if dequantise(files[ENCODER_FILE]).shape.layers > recipe.student_layers:
+        report("Distilling the encoder")
+        sequences = _transfer_set(Contents(files, []), corpus.pairs)
+        schedule = Distillation(recipe.student_layers, seed=recipe.seed)
+        files[ENCODER_FILE] = cache(distil, files[ENCODER_FILE], sequences, schedule)
+    return files, trials
+
+
+def _transfer_set(model: Model, pairs: Sequence[GoldPair]) -> list[Tagged]:
+    """Every change twice, and every other sentence as if it had been added. It needs no label."""
+    changes = [tagged for item, _ in label_gold(model, pairs) for tagged in item.tagged]
+    kept = [p.new[s.start : s.end] for p in pairs for r in p.revisions if r.old for s in r.new]
+    invented = [essay.text[s.start : s.end] for essay in school_essays() for s in essay.spans]
+    tagger = Tagger(model.read(TOKENIZER_FILE))
+    return [*changes, *changes, *map(tagger.sentence, dict.fromkeys(kept + invented))]
 
 
 def train_models(corpus: Corpus, recipe: Recipe, cache: Cache) -> dict[str, bytes]:

@@ -63,11 +63,12 @@ def fine_tune(
     fresh = [*network.purposes.parameters(), *network.tags.parameters(), biases]
     rest = [p for p in network.parameters() if p.requires_grad and not any(p is q for q in fresh)]
     optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], fused=True)
-    batches = _batches(examples, schedule)
+    lengths = [len(example.tagged.ids) for example in examples]
+    places = batches_of_like_length(lengths, schedule.batch, schedule.epochs, schedule.seed)
+    batches = [[examples[k] for k in batch] for batch in places]
     for step, batch in enumerate(batches):
-        progress = (step + 1) / (len(batches) + 1)
         for group, boost in zip(optimizer.param_groups, (1, 8), strict=True):
-            group["lr"] = boost * schedule.rate * min(progress / 0.1, (1 - progress) / 0.9)
+            group["lr"] = boost * schedule.rate * warmth(step, len(batches))
         packed = pack([example.tagged for example in batch])
         is_masked = rng.random(len(packed.ids)) < schedule.masking
         packed.ids[is_masked & (packed.positions > 0)] = mask_id
@@ -128,12 +129,20 @@ def _has_bfloat16(device: torch.device) -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
-def _batches(examples: Sequence[Example], schedule: Schedule) -> list[list[Example]]:
-    """Shuffled, but of like length within a batch."""
-    rng, batches = random.Random(schedule.seed), []
-    for _ in range(schedule.epochs):
-        ordered = sorted(examples, key=lambda e: len(e.tagged.ids) * rng.uniform(0.6, 1.4))
-        epoch = [ordered[k : k + schedule.batch] for k in range(0, len(ordered), schedule.batch)]
+def warmth(step: int, steps: int) -> float:
+    """The share of the learning rate: it rises for a tenth of the steps, and then falls."""
+    progress = (step + 1) / (steps + 1)
+    return min(progress / 0.1, (1 - progress) / 0.9)
+
+
+def batches_of_like_length(
+    lengths: list[int], size: int, epochs: int, seed: int
+) -> list[list[int]]:
+    """Shuffled, as places in `lengths`."""
+    rng, batches = random.Random(seed), []
+    for _ in range(epochs):
+        ordered = sorted(range(len(lengths)), key=lambda k: lengths[k] * rng.uniform(0.6, 1.4))
+        epoch = [ordered[start : start + size] for start in range(0, len(ordered), size)]
         rng.shuffle(epoch)
         batches += epoch
     return batches

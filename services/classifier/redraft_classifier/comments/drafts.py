@@ -70,11 +70,6 @@ class _Side:
         """The sentences that overlap this stretch."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
 
-    def at(self, point: int) -> int:
-        """The sentence that holds the point, or else the one that it follows."""
-        number = max(bisect_right(self.starts, point) - 1, 0)
-        return number - 1 if number and self.ends[number - 1] == point else number
-
     def paragraph_around(self, number: int) -> range:
         paragraph = self.sentences[number].paragraph
         first, after = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from redraft_classifier.comments.drafts import IndexedDrafts
 from redraft_core.changes import gains_a_citation, growth
-from redraft_core.records import Response, Revision, Subject
+from redraft_core.records import Response, Result, Revision, Subject
 from redraft_core.roles import OTHER_SIDE
 
 _CLAUSE_WORDS = 4
@@ -12,6 +12,7 @@ _CLAUSE_WORDS = 4
 _SURE = 0.4
 # Their ties rest on the text, and on no label.
 _CERTAIN: tuple[Subject, ...] = ("citation", "title", "introduction", "conclusion", "cutting")
+_MENDED_BY_REWRITING: set[Subject] = {"conventions", "wording", "organization"}
 
 
 def _writes(revision: Revision, purpose: str, roles: Collection[str]) -> bool:
@@ -61,8 +62,21 @@ def follow_general(drafts: IndexedDrafts, subjects: list[Subject]) -> tuple[Resp
     if "organization" in subjects and has_new_breaks:
         return "revised", numbers
     is_same = not has_new_breaks and all(r.operation == "nochange" for r in drafts.revisions)
-    cannot_tell = not subjects or ("thesis" in subjects and result.thesis is None)
-    return "unsure" if ties or (cannot_tell and not is_same) else "untouched", numbers
+    return "unsure" if ties or (
+        _cannot_tell(result, subjects) and not is_same
+    ) else "untouched", numbers
+
+
+def _cannot_tell(result: Result, subjects: list[Subject]) -> bool:
+    """Whether an answer could have escaped notice. Writing anew mends without leaving an edit."""
+    summary = result.summary
+    is_rewritten = 3 * summary.operations["delete"] > summary.sentences.old
+    has_thesis = bool(result.thesis and result.thesis.new)
+    return (
+        not subjects
+        or ("thesis" in subjects and not has_thesis)
+        or (is_rewritten and not _MENDED_BY_REWRITING.isdisjoint(subjects))
+    )
 
 
 def _is_answer(revision: Revision, subject: Subject) -> bool:

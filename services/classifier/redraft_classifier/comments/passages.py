@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from redraft_classifier.comments.drafts import IndexedDrafts
+from redraft_core.anchors import anchored_sentences
 from redraft_core.records import Passage, Revision, Span
 from redraft_core.words import stems, tokens, words
 
@@ -18,7 +19,6 @@ class Anchor(NamedTuple):
     span: Span
     # Numbers of the old draft's sentences.
     sentences: range
-    is_point: bool
 
 
 class Fate(NamedTuple):
@@ -33,11 +33,10 @@ class Fate(NamedTuple):
 def anchor_of(drafts: IndexedDrafts, start: int, end: int) -> Anchor:
     """A point stands for its sentence."""
     old = drafts.old
-    if (sentences := old.within(start, end)) and tokens(drafts.result.old[start:end]):
-        span = Span(max(start, old.starts[sentences[0]]), min(end, old.ends[sentences[-1]]))
-        return Anchor(span, sentences, False)
-    number = old.at(start)
-    return Anchor(Span(old.starts[number], old.ends[number]), range(number, number + 1), True)
+    sentences, is_point = anchored_sentences(drafts.result.old, old.starts, old.ends, start, end)
+    first, last = old.starts[sentences[0]], old.ends[sentences[-1]]
+    span = Span(first, last) if is_point else Span(max(start, first), min(end, last))
+    return Anchor(span, sentences)
 
 
 def fate_of(drafts: IndexedDrafts, anchor: Anchor) -> Fate:

@@ -73,3 +73,12 @@ class Drafts:
     @cached_property
     def _places(self) -> dict[int, tuple[Paragraph, int]]:
         return {s.quote.start: (p, k) for p in self.paragraphs for k, s in enumerate(p)}
+
+    def revisions_in(self, paragraph: Paragraph) -> list[Revision]:
+        """With the sentences that were cut from within it."""
+        first, last = (self._numbers[id(paragraph[end].revision)] for end in (0, -1))
+        return self.result.revisions[first : last + 1]
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {id(revision): number for number, revision in enumerate(self.result.revisions)}

@@ -1,7 +1,5 @@
 """Paragraphs that were made, moved, written or extended."""
 
-from itertools import accumulate
-
 from redraft_core.changes import growth, word_count
 from redraft_documents.reports.findings.drafts import Drafts, Finding, Findings, Paragraph
 from redraft_documents.reports.findings.writing import Writing
@@ -37,11 +35,10 @@ def extended(writing: Writing, place: int) -> Findings:
 
 def _passages(writing: Writing, paragraphs: list[Paragraph]) -> Findings:
     """Each one's first new sentence, if the new ones amount to a passage beyond what was cut."""
-    revisions, telling = writing.result.revisions, {*map(id, writing.telling)}
-    grown_by = dict(zip(map(id, revisions), accumulate(map(growth, revisions)), strict=True))
+    telling = {id(revision) for revision in writing.telling if revision.operation == "add"}
     for paragraph in paragraphs:
-        first, last = paragraph[0].revision, paragraph[-1].revision
-        gained = grown_by[id(last)] - grown_by[id(first)] + growth(first)
-        new = [s for s in paragraph if s.revision.operation == "add" and id(s.revision) in telling]
-        if min(gained, word_count([sentence.quote for sentence in new])) >= _PASSAGE_WORDS:
+        new = [sentence for sentence in paragraph if id(sentence.revision) in telling]
+        if word_count([sentence.quote for sentence in new]) < _PASSAGE_WORDS:
+            continue
+        if sum(map(growth, writing.revisions_in(paragraph))) >= _PASSAGE_WORDS:
             yield Finding(new[0].revision)

@@ -1,7 +1,10 @@
 """Whether a sentence says anything: filler and strays earn no praise."""
 
-from redraft_core.words import stems, tokens, words
+import re
 
+from redraft_core.words import stems
+
+_WORD = re.compile(r"\w[\w']*")
 # Words with which one can announce a point and make none.
 _EMPTY = frozenset(
     stems(
@@ -17,7 +20,8 @@ _EMPTY = frozenset(
 
 
 def substance(text: str) -> set[str]:
-    return set(stems(words(tokens(text)))) - _EMPTY
+    """Its stems. A class page asks this of every essay, so words are cut in the cheapest way."""
+    return set(stems([*{*_WORD.findall(text.lower().replace("’", "'"))}])) - _EMPTY
 
 
 def is_filler(said: set[str], thesis: set[str]) -> bool:
