@@ -13,6 +13,8 @@ from redraft_core.stage import STAGE_NAMES, Stage, StageName
 from redraft_jobs.tables import Now, workers
 
 RELEASE = version("redraft")
+# How long a gateway goes by the roster that it has read.
+ROSTER_SECONDS = 1.0
 
 
 def edition_of(stage: Stage) -> str:

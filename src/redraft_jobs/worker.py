@@ -140,6 +140,9 @@ class Worker:
     def _check_out(self) -> None:
         with surviving("check_out"), self._ledger.write() as db:
             roster.check_out(db, self.id)
+        if self.stop.is_set():
+            # A call that met the closing port would look like one that had crashed its worker.
+            time.sleep(1.5 * roster.ROSTER_SECONDS)
 
 
 def require_shared_ledger(settings: Settings) -> None:

@@ -2,6 +2,8 @@
 
 import signal
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -12,6 +14,7 @@ from redraft_core.stage import STAGE_NAMES
 from redraft_evaluation.benchmarks.service_noop import NoOpStage
 from redraft_evaluation.benchmarks.service_processes import wait_until
 from redraft_jobs.ledger import Ledger
+from redraft_jobs.roster import ROSTER_SECONDS
 from redraft_jobs.settings import Settings
 from redraft_jobs.tables import chunks
 from redraft_jobs.worker import Worker
@@ -76,6 +79,21 @@ def test_a_worker_told_to_stop_finishes_its_chunk_and_others_take_over(open_site
     [joining] = site.work([Toy("classifier")])
     assert site.codes(batch_id) == [None] * 160
     assert len(joining.seen) == 160 - done
+
+
+def test_a_stopping_worker_answers_until_gateways_have_seen_it_leave(open_site, monkeypatch):
+    def meanwhile(seconds):
+        workers = site.http.get("/readyz").json()["workers"]["aligner"]
+        seen.append((seconds > ROSTER_SECONDS, workers, site.client.analyze("One.", "Two.")["old"]))
+
+    site, seen = open_site(), []
+    monkeypatch.setattr("redraft_gateway.stages.ROSTER_SECONDS", 600)
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=meanwhile)
+    monkeypatch.setattr("redraft_jobs.worker.time", clock)
+    with site.worker(toys()):
+        site.client.analyze("One.", "Two.")
+        site.workers[0].stop.set()
+    assert seen == [(True, 0, "One.")]
 
 
 def test_three_classifiers_each_hold_a_chunk_at_once(site):

@@ -16,7 +16,7 @@ from redraft_gateway.threads import in_thread
 from redraft_jobs.demand import Demand
 from redraft_jobs.errors import DeadlineExceeded, Unavailable
 from redraft_jobs.ledger import Ledger
-from redraft_jobs.roster import Roster, read_roster
+from redraft_jobs.roster import ROSTER_SECONDS, Roster, read_roster
 from redraft_jobs.settings import Settings
 from redraft_jobs.tenants import stage_secret
 from redraft_jobs.tracing import current_trace
@@ -28,7 +28,6 @@ WAIT_FOR_WORKERS_SECONDS = 10
 # A worker that is silent for this long, and for longer with a long pair, may be frozen.
 SILENCE_SECONDS = 0.5
 _SILENCE_SECONDS_A_CHARACTER = 1e-5
-_ROSTER_SECONDS = 1.0
 
 
 @dataclass
@@ -131,7 +130,7 @@ class StageClient:
         async with self._refreshing:
             if time.monotonic() > self._roster_expires or not self._roster.complete_editions:
                 self._roster = await in_thread(self._read_roster)
-                self._roster_expires = time.monotonic() + _ROSTER_SECONDS
+                self._roster_expires = time.monotonic() + ROSTER_SECONDS
                 for address in self._links.keys() - {r.address for r in self._roster.replicas}:
                     if not self._links[address].calls:
                         await self._links.pop(address).channel.close()
