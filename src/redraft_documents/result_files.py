@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from redraft_core.decoding import outcome_from_json
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Notice, Outcome, Result
 from redraft_core.review import check_review
@@ -49,16 +50,14 @@ def read_results(path: Path, strict: bool = True) -> Iterator[Outcome]:
 
 def decode_outcome(record: str | bytes, place: str) -> Outcome:
     try:
-        if msgspec.json.decode(record, type=_Probe).error:
-            return msgspec.json.decode(record, type=Failure)
-        result = msgspec.json.decode(record, type=Result)
+        result = outcome_from_json(record)
     except _UNDECODABLE as error:
         cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
         raise InputError(
             "bad_results",
             f"{place} is not a result ({cause}). Give the JSON Lines that `redraft batch` writes.",
         ) from error
-    if result.review:
+    if isinstance(result, Result) and result.review:
         try:
             check_review(result, result.review)
         except InputError as error:

@@ -44,6 +44,10 @@ class CommentedPair(msgspec.Struct):
     new: str
     comments: list[LabelledComment]
 
+    def pair(self) -> Pair:
+        comments = [Comment(each.text, each.start, each.end) for each in self.comments]
+        return Pair(self.id, self.old, self.new, comments=comments)
+
 
 class InstructorFeedback(msgspec.Struct):
     writer: str
@@ -79,8 +83,7 @@ def anchored_table(pairs: Sequence[CommentedPair], pipeline: Pipeline) -> str:
     read = set(sorted({pair.writer for pair in pairs})[::2])
     found = []
     for pair in pairs:
-        comments = [Comment(each.text, each.start, each.end) for each in pair.comments]
-        outcomes = _outcomes(pipeline, Pair(pair.id, pair.old, pair.new, comments=comments))
+        outcomes = _outcomes(pipeline, pair.pair())
         labels = (comment.label for comment in pair.comments)
         found += [(pair.writer, *both) for both in zip(labels, outcomes, strict=True)]
 

@@ -94,8 +94,9 @@ def test_a_report_has_the_same_pages_in_any_order_of_rows(redraft):
     for name, order in (("tidy", (0, 1, 2, 3)), ("mixed", (3, 1, 2, 0))):
         Path("rows.jsonl").write_text("\n".join(json.dumps(rows[n]) for n in order))
         redraft(f"batch rows.jsonl --format html -o {name}")
-        reports.append({path.name: path.read_text() for path in Path(name).rglob("*.*")})
-    assert reports[0] == reports[1] and len(reports[0]) == 4
+        reports.append({p.relative_to(name): p.read_text() for p in Path(name).rglob("*.*")})
+    # A page and a slip for each student, and the class's page, table and slips.
+    assert reports[0] == reports[1] and len(reports[0]) == 7
     assert [each["id"] for each in records(redraft("batch rows.jsonl"))] == [
         rows[n]["id"] for n in order
     ]

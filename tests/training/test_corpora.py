@@ -38,4 +38,4 @@ def test_the_lexicon_keeps_wordnets_synonyms_and_opposites(wordnet):
     lexicon = Lexicon(build_lexicon(wordnet))
     assert describe(lexicon, ["bigger"], ["large"]).synonyms == 1
     assert describe(lexicon, ["large"], ["tiny"]).opposites == 1
-    assert lexicon.tag("Bigger") == "adjective"
+    assert [*lexicon.tags(["Bigger"])] == ["adjective"]

@@ -2,8 +2,12 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
+from redraft_classifier.encoders import CpuEncoder
+from redraft_classifier.graph import write_graph
+from redraft_classifier.weights import dequantise
 from redraft_core.network_input.tagging import Tagger
 from redraft_core.purposes import PURPOSES
+from redraft_training.purposes.distillation import Distillation, distil
 from redraft_training.purposes.encoder import Example, Schedule, fine_tune
 from redraft_training.purposes.pretrained import load_pretrained
 from tests.training.torch_encoder import predict
@@ -32,3 +36,20 @@ def test_fine_tuning_learns_from_the_tags_as_well_as_the_words(tiny_bert):
     )
     _, logits = predict(tuned, [example.tagged for example in examples])
     assert [PURPOSES[k] for k in logits.argmax(1)] == ["claim", "general", "evidence"]
+
+
+def test_a_student_is_shallower_and_learns_its_teachers_answers(deeper_bert, essays):
+    weights, tokenizer = load_pretrained(str(deeper_bert), None, 0)
+    tagger, teacher = Tagger(tokenizer), write_graph(weights, "int8")
+    spans = ((pair.new, span) for pair in essays for r in pair.revisions for span in r.new)
+    sentences = [tagger.sentence(text[span.start : span.end]) for text, span in spans]
+    unseen, seen = sentences[:30], sentences[30:]
+
+    def error(student):
+        wanted, given = (CpuEncoder(graph)([unseen]).logits for graph in (teacher, student))
+        return np.mean((wanted - given) ** 2)
+
+    untrained = distil(teacher, seen, Distillation(layers=1, epochs=1, rate=0))
+    student = distil(teacher, seen, Distillation(layers=1, epochs=10, rate=3e-3))
+    assert dequantise(student).shape.layers == 1
+    assert error(student) < error(untrained) / 2

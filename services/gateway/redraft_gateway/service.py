@@ -10,9 +10,9 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
-import msgspec
 import structlog
 
+from redraft_core.decoding import outcome_from_json
 from redraft_core.errors import InputError, RedraftError
 from redraft_core.records import Failure, Outcome, Pair, Result, Review
 from redraft_core.stage import STAGE_NAMES
@@ -204,6 +204,4 @@ async def in_turns(turns: Turns, caller: Caller, pieces: Iterator[T]) -> AsyncIt
 def outcomes(records: Iterable[bytes]) -> Iterator[Outcome]:
     for record in records:
         stop_if_abandoned()
-        fields = msgspec.json.decode(record)
-        kind: Any = Failure if "error" in fields else Result
-        yield msgspec.convert(fields, kind)
+        yield outcome_from_json(record)

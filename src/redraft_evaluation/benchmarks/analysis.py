@@ -5,12 +5,22 @@ from time import process_time
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from redraft.pipeline import Pipeline
 from redraft_core.bundle import Bundle
-from redraft_core.records import Pair
+from redraft_core.records import Comment, Pair
 
 _TIMES_AS_LONG = 10
+_ANCHORED = ("Why does this matter?", "Good point, but cite it.", "awkward", "Nice example!") * 2
+_GENERAL = ("Needs a counterargument.", "Clarify your thesis, and proofread.")
+
+
+def with_comments(pair: Pair) -> Pair:
+    """Ten, most of them spread over the draft."""
+    step = len(pair.old) // len(_ANCHORED)
+    anchored = [Comment(text, k * step, k * step + step // 5) for k, text in enumerate(_ANCHORED)]
+    return replace(pair, comments=[*anchored, *map(Comment, _GENERAL)])
 
 
 def measure_job(pairs: Sequence[Pair], warm_up: Sequence[Pair]) -> dict[str, float]:
@@ -30,8 +40,11 @@ def measure_job(pairs: Sequence[Pair], warm_up: Sequence[Pair]) -> dict[str, flo
     return {name: 1000 * seconds / len(pairs) for name, seconds in figures.items()}
 
 
-def measure_length(pairs: Sequence[Pair]) -> dict[str, float]:
-    """The time for essays joined ten at a time, over that for the same essays one by one."""
+def measure_length(pairs: Sequence[Pair], others: Sequence[Pair] = ()) -> dict[str, float]:
+    """The time a word for essays joined ten at a time, with comments, or of another corpus.
+
+    Each is over that for the plain essays one by one.
+    """
     pipeline = Pipeline.load(Bundle())
     pairs = pairs[: 3 * _TIMES_AS_LONG]
     # Another writer's essay with its words reversed, so that nothing answers to the old draft.
@@ -47,8 +60,13 @@ def measure_length(pairs: Sequence[Pair]) -> dict[str, float]:
             items = stage(items)
         return process_time() - began
 
-    seconds(pairs)
+    def a_word(some: Sequence[Pair]) -> float:
+        return seconds(some) / sum(len(f"{pair.old} {pair.new}".split()) for pair in some)
+
+    seconds([*map(with_comments, pairs)])
     return {
+        **({"other_corpus": a_word(others) / a_word(pairs)} if others else {}),
+        "with_ten_comments": seconds([*map(with_comments, pairs)]) / seconds(pairs),
         "ten_times_as_long": seconds(_joined(pairs, "\n")) / seconds(pairs),
         "as_one_paragraph": seconds(_joined(pairs, " ")) / seconds(pairs),
         "wholly_rewritten": seconds(_joined(rewritten, "\n")) / seconds(rewritten),

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -30,6 +32,7 @@ def measure_documents(pairs: Sequence[Pair] | None = None) -> dict[str, float]:
     drafts = [text for pair in pairs for text in (pair.old, pair.new)]
     word_files, pdf_files = list(map(docx_of, drafts)), list(map(pdf_of, drafts))
     zips = [_canvas_zip(word_files[side::2]) for side in (0, 1)]
+    nameless = [_nameless_zip(word_files[side::2], side) for side in (0, 1)]
     pipeline = shared_pipeline()
     outcomes = pipeline(pairs)
 
@@ -42,6 +45,7 @@ def measure_documents(pairs: Sequence[Pair] | None = None) -> dict[str, float]:
             "read_docx_ms": cost(lambda: [read_document("a.docx", file) for file in word_files]),
             "read_pdf_ms": cost(lambda: [read_document("a.pdf", file) for file in pdf_files]),
             "pair_zips_ms": cost(lambda: _pair(zips)),
+            "pair_by_text_ms": cost(lambda: _pair(nameless)),
             "write_report_ms": cost(
                 lambda: write_report(report_files(outcomes, load_rules()), Path(folder))
             ),
@@ -64,6 +68,11 @@ def _seconds(work: Callable[[], object]) -> float:
 def _canvas_zip(files: Sequence[bytes]) -> Upload:
     named = {f"student_{user}_9_essay.docx": file for user, file in enumerate(files)}
     return Upload("submissions.zip", zip_of(named))
+
+
+def _nameless_zip(files: Sequence[bytes], side: int) -> Upload:
+    names = (f"{sha256(f'{side} {number}'.encode()).hexdigest()[:12]}.docx" for number in count())
+    return Upload(f"draft{side + 1}.zip", zip_of(dict(zip(names, files, strict=False))))
 
 
 def _pair(zips: Sequence[Upload]) -> None:

@@ -4,7 +4,9 @@ import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
 
@@ -78,8 +80,15 @@ def _rate(stage: Classifier, items: list) -> float:
     return 4 * len(batch) / (perf_counter() - began)
 
 
-def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
-    """The most that this CPU could feed any GPU: the stage with networks that take no time."""
+def measure_host(pairs: Sequence[Pair], cores: int) -> dict[str, float]:
+    """The most that this CPU could feed any GPU: from one worker, and from one on each core."""
+    with ProcessPoolExecutor(cores, get_context("spawn")) as workers:
+        together = sum(workers.map(_host_limit, [pairs] * cores))
+    return {"host_limit_pairs_per_second": _host_limit(pairs), "with_a_worker_a_core": together}
+
+
+def _host_limit(pairs: Sequence[Pair]) -> float:
+    """The stage with networks that take no time."""
     width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
     rng = np.random.default_rng(0)
     outputs = rng.random((4096, width), np.float32), rng.random((4096, len(PURPOSES)), np.float32)
@@ -93,7 +102,7 @@ def measure_host(pairs: Sequence[Pair]) -> dict[str, float]:
             ]
         )
 
-    return {"host_limit_pairs_per_second": _rate(_stage(instant, instant_roles), _labelled(pairs))}
+    return _rate(_stage(instant, instant_roles), _labelled(pairs))
 
 
 def _agreement(first: Classifier, second: Classifier, items: list) -> dict[str, float]:

@@ -10,15 +10,22 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from timeit import timeit
 
+import httpx2
+
+from redraft.client import Client
 from redraft.parallel import analyze_stream, usable_cores
 from redraft.pipeline import shared_pipeline
-from redraft_core.records import Failure, Outcome, Pair
+from redraft_core.records import Failure, Outcome, Pair, Review, Tick
 from redraft_core.stage import STAGE_NAMES, StageName
+from redraft_evaluation.benchmarks.analysis import with_comments
 from redraft_evaluation.benchmarks.service_processes import Deployment, running_redis, wait_until
 from redraft_jobs.submission import CHUNK_PAIRS
+from redraft_jobs.tenants import create_key
 from redraft_proto.v1 import records_pb2
 
 _NO_OP = (sys.executable, "-m", "redraft_evaluation.benchmarks.service_noop")
@@ -125,6 +132,42 @@ def measure_scaling(pairs: Sequence[Pair], seconds_a_pair: float = 0.02) -> Figu
         "three_classifiers_pairs_per_second": three,
         "speed_up": three / one,
         "longest_wait_behind_5000_pairs_in_chunks": wait / (CHUNK_PAIRS / one),
+    }
+
+
+def measure_review(pairs: Sequence[Pair], sizes: tuple[int, int] = (30, 1000)) -> Figures:
+    """What the web page asks of `redraft serve`, for a small class and a large one."""
+    figures: Figures = {}
+    with _deployment() as deployment:
+        deployment.start_serve(usable_cores())
+        client = deployment.client("benchmark")
+        key = {"authorization": f"Bearer {create_key(deployment.ledger, 'benchmark')}"}
+        with httpx2.Client(
+            base_url=f"{deployment.url}/v1/batches/", headers=key, timeout=120
+        ) as http:
+            for size in sizes:
+                batch = client.submit([*map(with_comments, repeated(pairs, size))])["id"]
+                client.wait(batch)
+                timed = _page_calls(client, http, batch)
+                figures |= {f"{name}_of_{size}_ms": spent for name, spent in timed.items()}
+    return figures
+
+
+def _page_calls(client: Client, http: httpx2.Client, batch: str) -> Figures:
+    def fetch(path: str) -> None:
+        http.get(f"{batch}/report/{path}", params={"teacher": True}).raise_for_status()
+
+    def click(position: int) -> None:
+        client.set_review(batch, position, Review(ticks=[Tick(0, True)]))
+        fetch(f"students/{position + 1:03}.html")
+
+    def median(call: Callable[[int], None], times: int) -> float:
+        return 1000 * statistics.median(timeit(partial(call, k), number=1) for k in range(times))
+
+    return {
+        "review_click": median(click, 20),
+        "class_page": median(lambda _: fetch("index.html"), 3),
+        "slips": median(lambda _: fetch("slips.html"), 3),
     }
 
 

@@ -14,7 +14,7 @@ from redraft_training.commands.options import FILE
 if TYPE_CHECKING:
     from redraft_training.corpora.gold import GoldPair
 
-PARTS = ("job", "length", "cold", "batch", "documents", "host", "fp16", "service", "gpu")
+PARTS = ("job", "length", "cold", "batch", "documents", "host", "fp16", "service", "review", "gpu")
 
 
 @click.command()
@@ -27,13 +27,15 @@ PARTS = ("job", "length", "cold", "batch", "documents", "host", "fp16", "service
 @click.option(
     "--even", is_flag=True, help="Use the even folds, for profiling; reports use the odd."
 )
-def benchmark(gold: Path | None, parts: tuple[str, ...], even: bool) -> None:
+@click.option("--sefora", type=FILE, help="Its long, rewritten drafts join the part `length`.")
+def benchmark(gold: Path | None, sefora: Path | None, parts: tuple[str, ...], even: bool) -> None:
     """Measure speed and memory, against a bare BERT pass in the same run.
 
     All parts together need Linux, the serve and train extras, redis-server and ten quiet minutes.
     """
     from redraft.parallel import usable_cores
     from redraft_core.bundle import Bundle
+    from redraft_evaluation.comments import CommentedPair, read_json_lines
     from redraft_training.corpora.gold import many_topics, read_gold
 
     corpus = read_gold(gold, "given") if gold else many_topics()
@@ -43,14 +45,15 @@ def benchmark(gold: Path | None, parts: tuple[str, ...], even: bool) -> None:
     if not chosen:
         raise click.UsageError(f"{gold} has no pair with an {'even' if even else 'odd'} `fold`.")
     click.echo(f"{Bundle().id}, {len(chosen)} pairs, {usable_cores()} cores, {platform.machine()}")
-    for name, figures in _measure(parts or PARTS[:-1], chosen, others):
+    long = [each.pair() for each in read_json_lines(sefora, CommentedPair)] if sefora else []
+    for name, figures in _measure(parts or PARTS[:-1], chosen, others, long):
         click.echo(name)
         for measure, value in figures.items():
             click.echo(f"  {measure:44}{value:10.2f}")
 
 
 def _measure(
-    parts: tuple[str, ...], chosen: "list[GoldPair]", others: "list[GoldPair]"
+    parts: tuple[str, ...], chosen: "list[GoldPair]", others: "list[GoldPair]", long: list[Pair]
 ) -> Iterator[tuple[str, dict[str, float]]]:
     from redraft.parallel import usable_cores
     from redraft_evaluation.benchmarks import analysis, commands, documents
@@ -66,7 +69,7 @@ def _measure(
     if job:
         yield "job", job | {"times_the_yardstick": yardstick / job["whole_job_ms"]}
     if "length" in parts:
-        yield "length", analysis.measure_length(pairs)
+        yield "length", analysis.measure_length(pairs, long)
     if "cold" in parts:
         yield "cold", commands.measure_cold_start(pairs[0])
     if "batch" in parts:
@@ -77,7 +80,7 @@ def _measure(
         with needs_extra("gpu"):
             from redraft_evaluation.benchmarks.gpu import measure_host
 
-            yield "host", measure_host(pairs)
+            yield "host", measure_host(pairs, usable_cores())
     if "fp16" in parts:
         with needs_extra("train"):
             from redraft_evaluation.benchmarks.gpu import measure_fp16
@@ -92,6 +95,10 @@ def _measure(
         yield "service latency", service.measure_latency(pairs)
         yield "service latency, redraft serve", service.measure_latency(pairs, serve=True)
         yield "service scaling", service.measure_scaling(pairs)
+    if "review" in parts:
+        with needs_extra("serve"):
+            from redraft_evaluation.benchmarks.service import measure_review
+        yield "review", measure_review(pairs)
     if "gpu" in parts:
         with needs_extra("train"):
             from redraft_evaluation.benchmarks.gpu import measure_gpu

@@ -11,10 +11,10 @@ from redraft_classifier.changes import Changes
 from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
 from redraft_classifier.join import opinions
 from redraft_classifier.stage import CUES_FILE
-from redraft_classifier.weights import dequantise
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces
+from redraft_core.errors import InputError
 from redraft_core.handoff import Labelled, Tagged
 from redraft_core.net import Net
 from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
@@ -51,7 +51,7 @@ class Recipe(NamedTuple):
     lstm_seeds: bool = False
     seed: int = 0
     role_epochs: int = RoleSchedule().epochs
-    student_layers: int = Distillation().layers
+    student_layers: int | None = None
 
     def role_schedule(self) -> RoleSchedule:
         return RoleSchedule(self.role_epochs, seed=self.seed)
@@ -70,6 +70,7 @@ def build(
     The join must see the models as they are on new essays. So they are first trained on each
     half of the real writers and tried on the other, and only then trained on all.
     """
+    _check_student(recipe)
     trials = []
     by_writer = halves(corpus.pairs, lambda pair: (pair.corpus, pair.writer))
     for number, (seen, unseen) in enumerate(by_writer, 1):
@@ -81,12 +82,22 @@ def build(
     report("Training on all writers")
     files = train_models(corpus, recipe, cache) | {JOIN_FILE: join}
     # The student gives its teacher's logits, so the join that was fitted to those holds for it.
-    if dequantise(files[ENCODER_FILE]).shape.layers > recipe.student_layers:
+    if recipe.student_layers:
         report("Distilling the encoder")
         sequences = _transfer_set(Contents(files, []), corpus.pairs)
         schedule = Distillation(recipe.student_layers, seed=recipe.seed)
         files[ENCODER_FILE] = cache(distil, files[ENCODER_FILE], sequences, schedule)
     return files, trials
+
+
+def _check_student(recipe: Recipe) -> None:
+    """Now, and not after the training."""
+    if recipe.student_layers:
+        depth = load_pretrained(recipe.encoder, recipe.layers, recipe.seed)[0].shape.layers
+        if recipe.student_layers >= depth:
+            raise InputError(
+                "bad_recipe", f"The student needs fewer layers than the encoder's {depth}."
+            )
 
 
 def _transfer_set(model: Model, pairs: Sequence[GoldPair]) -> list[Tagged]:

@@ -28,7 +28,7 @@ _RECIPE = [
     click.option("--encoder", help="A BERT on the Hugging Face hub, or its folder."),
     click.option("--layers", type=click.IntRange(1), help="Keep only its lowest layers."),
     click.option(
-        "--student-layers", type=click.IntRange(1), help="Distil a deeper encoder into so many."
+        "--student-layers", type=click.IntRange(1), help="Distil the encoder into so many."
     ),
     click.option("--epochs", type=click.IntRange(1)),
     click.option(

@@ -1,4 +1,4 @@
-"""Distilling the fine-tuned encoder into the shallow one that serves."""
+"""Distilling the fine-tuned encoder into a shallower and faster one."""
 
 import random
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _TEMPERATURE = 2.0
 
 
 class Distillation(NamedTuple):
-    layers: int = 2
+    layers: int
     epochs: int = 2
     rate: float = 6e-4
     batch: int = 32
