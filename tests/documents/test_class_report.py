@@ -73,6 +73,11 @@ def test_depth_is_in_bands_and_shows_its_doubt(added, confidence, band, name):
     )
 
 
+def test_a_sentence_that_only_may_have_changed_in_content_leaves_the_band_in_doubt():
+    grown = change("They are late.", "They are late, and " + "very " * 12 + "slow.", "general", 0.3)
+    assert rows_of(report(result_of(KEPT, grown)))[0]["depth_in_doubt"] == "yes"
+
+
 def commented(name, *responses, **fields):
     said = {"untouched": "Say <why>.", "revised": "Cut this."}
     comments = [

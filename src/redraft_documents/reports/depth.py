@@ -19,7 +19,7 @@ BAND_NAMES: dict[Band, str] = {
 }
 # The words that changes to content put in or took out, as a share of both drafts' words.
 _LEAST_SHARES: dict[Band, float] = {"rewritten": 0.5, "much": 0.2, "some": 0.05, "little": 0}
-# So many words more, or fewer, are content whatever their purpose.
+# So many words more, or fewer, in whole sentences are content whatever their purpose.
 _SENTENCE_WORDS = 8
 
 
@@ -45,5 +45,6 @@ def depth_of(result: Result) -> Depth:
     words = result.summary.words
     share = sum(size(result, revision) for revision in content) / max(words.old + words.new, 1)
     band = next(band for band, least in _LEAST_SHARES.items() if share >= least)
-    has_grown = abs(sum(map(growth, content))) >= _SENTENCE_WORDS
+    whole = (each for each in content if each.operation in ("add", "delete"))
+    has_grown = abs(sum(map(growth, whole))) >= _SENTENCE_WORDS
     return Depth(band, not has_grown and all(map(wording.is_doubtful, content)))
