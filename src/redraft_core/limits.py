@@ -11,6 +11,8 @@ MAX_DRAFT_SENTENCES = 4_000
 MAX_COMMENTS = 500
 # Of a pair's comments together, with their authors' names.
 MAX_COMMENT_CHARACTERS = 100_000
+# Of their passages together, each of which is followed through the changes.
+MAX_ANCHORED_CHARACTERS = 4 * MAX_DRAFT_CHARACTERS
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -52,3 +54,10 @@ def check_pair(pair: Pair) -> None:
                 f"comments[{place}] needs both start and end or neither, in order and within "
                 f"the old draft's {len(pair.old):,} characters.",
             )
+    anchored = sum((comment.end or 0) - (comment.start or 0) for comment in pair.comments)
+    if anchored > MAX_ANCHORED_CHARACTERS:
+        raise InputError(
+            "too_many_comments",
+            f"The comments' passages have {anchored:,} characters together; "
+            f"the limit is {MAX_ANCHORED_CHARACTERS:,}.",
+        )

@@ -127,6 +127,12 @@ def test_a_bad_comment_is_named(pipeline, comment, code):
     assert isinstance(failure, Failure) and failure.error.code == code
 
 
+def test_many_comments_on_a_whole_long_draft_are_refused(pipeline):
+    old = OLD * 10
+    (failure,) = pipeline([Pair("ana", old, old, comments=[Comment("Hm", 0, len(old))] * 500)])
+    assert "passages" in failure.error.message
+
+
 PLACES = st.integers(0, len(OLD))
 REWRITTEN = f"{COST}\n\n{THESIS} Work ends late.\n\nThat is why we need later and safer buses."
 
