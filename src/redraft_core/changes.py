@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from redraft_core.citations import citations
 from redraft_core.records import Quote, Revision
 
+# A sentence that grows by this many words has gained a clause, not just another wording.
+CLAUSE_WORDS = 4
+
 
 def word_count(quotes: Sequence[Quote]) -> int:
     return sum(len(quote.text.split()) for quote in quotes)

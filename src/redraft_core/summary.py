@@ -36,3 +36,8 @@ def summarize(
         if revision.desirability:
             summary.desirability[revision.desirability.label] += 1
     return summary
+
+
+def changed_paragraphs(summary: Summary) -> bool:
+    breaks = summary.paragraph_breaks
+    return breaks is not None and bool(breaks.added or breaks.removed)

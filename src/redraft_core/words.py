@@ -47,6 +47,10 @@ def stems(words: list[str]) -> list[str]:
     return [word[:5] for word in words if word not in FUNCTION_WORDS]
 
 
+def stems_in(text: str) -> set[str]:
+    return set(stems(words(tokens(text))))
+
+
 FUNCTION_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being both but by can
     could did do does each even for from had has have he her here him his how i if in into is it

@@ -7,9 +7,9 @@ import lxml.html
 import pytest
 
 from redraft_core.records import CommentOutcome, Failure, Notice, Review, Thesis, Tick
-from redraft_documents.reports.class_report import report_files
 from redraft_documents.reports.feedback import Rule, load_rules
 from redraft_documents.reports.terminal import diff_lines
+from tests.documents.pages import report, texts
 from tests.documents.results import (
     CLAIM,
     CUT,
@@ -22,16 +22,6 @@ from tests.documents.results import (
 
 RULES = load_rules()
 UNREAD = Failure("dee", Notice("scanned_pdf", "dee.pdf is a scan."))
-
-
-def texts(page, path):
-    return [
-        " ".join(node.text_content().split()) for node in lxml.html.fromstring(page).xpath(path)
-    ]
-
-
-def report(*outcomes):
-    return {name: "".join(pieces) for name, pieces in report_files(outcomes, RULES)}
 
 
 def rows_of(files):

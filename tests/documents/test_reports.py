@@ -1,7 +1,6 @@
 import re
 from pathlib import Path
 
-import lxml.html
 import pytest
 
 from redraft.record import Record
@@ -13,6 +12,7 @@ from redraft_documents.reports.folder import write_report
 from redraft_documents.reports.notebook import notebook_html
 from redraft_documents.reports.student import pair_page
 from redraft_documents.reports.terminal import diff_lines
+from tests.documents.pages import report, texts
 from tests.documents.results import (
     CUT,
     EVIDENCE,
@@ -27,16 +27,6 @@ from tests.documents.results import (
 RULES = load_rules()
 FILES = ["class.csv", "index.html", "slips.html", "slips/001-ana.html", "students/001-ana.html"]
 UNREAD = Failure("dee", Notice("scanned_pdf", "dee.pdf is a scan."))
-
-
-def texts(page, path):
-    return [
-        " ".join(node.text_content().split()) for node in lxml.html.fromstring(page).xpath(path)
-    ]
-
-
-def report(*outcomes):
-    return {name: "".join(pieces) for name, pieces in report_files(outcomes, RULES)}
 
 
 def test_feedback_quotes_the_students_own_sentence():

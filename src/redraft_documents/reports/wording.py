@@ -4,6 +4,7 @@ from typing import Literal
 
 from redraft_core.purposes import Purpose
 from redraft_core.records import Failure, Operation, Outcome, Passage, Revision, Subject, Summary
+from redraft_core.summary import changed_paragraphs
 from redraft_documents.origin import failure_status
 
 Status = Literal["unchanged", "polished", "revised"]
@@ -106,11 +107,6 @@ def status(summary: Summary) -> Status:
     if summary.categories["content"]:
         return "revised"
     return "polished" if summary.changes or changed_paragraphs(summary) else "unchanged"
-
-
-def changed_paragraphs(summary: Summary) -> bool:
-    breaks = summary.paragraph_breaks
-    return breaks is not None and bool(breaks.added or breaks.removed)
 
 
 def headline(summary: Summary) -> str:

@@ -2,13 +2,12 @@
 
 from redraft_classifier.comments.drafts import IndexedDrafts
 from redraft_classifier.comments.passages import Anchor, Fate
-from redraft_core.changes import gains_a_citation, growth
+from redraft_core.changes import CLAUSE_WORDS, gains_a_citation, growth
 from redraft_core.records import Response, Subject
 from redraft_core.words import stems, tokens, words
 
 _ASK_FOR_MORE: set[Subject] = {"evidence", "reasoning", "other_side", "detail"}
 _ASK_FOR_A_MEND: set[Subject] = {"conventions", "wording"}
-_CLAUSE_WORDS = 4
 # An anchor of so few words marks those words, and a comment of so few is a mark or a correction.
 _FEW_WORDS = 4
 # A new sentence that has this many of a comment's words takes it up, wherever it stands.
@@ -60,7 +59,7 @@ def _developed(
     """Polish does not answer a question about the thought."""
     grown = sum(max(growth(drafts.revisions[number]), 0) for number in near)
     rewritten = fate.gained if wants_more else max(fate.gained, fate.lost)
-    if max(grown, rewritten) >= _CLAUSE_WORDS:
+    if max(grown, rewritten) >= CLAUSE_WORDS:
         return "revised", near
     if echoes := drafts.added_with(set(stems(said)), _ECHOED_WORDS):
         return "revised", sorted({*near, *echoes})

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from redraft_core.handoff import Sentence
 from redraft_core.records import Quote, Result, Revision
-from redraft_core.words import stems, tokens, words
+from redraft_core.words import stems_in
 
 
 class IndexedDrafts:
@@ -43,7 +43,7 @@ class IndexedDrafts:
         index = defaultdict(set)
         for number, revision in enumerate(self.revisions):
             for quote in revision.new if revision.operation == "add" else ():
-                for stem in stems(words(tokens(quote.text))):
+                for stem in stems_in(quote.text):
                     index[stem].add(number)
         return index
 

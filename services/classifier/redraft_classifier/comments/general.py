@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection
 
 from redraft_classifier.comments.drafts import IndexedDrafts
-from redraft_core.changes import gains_a_citation, growth
+from redraft_core.changes import CLAUSE_WORDS, gains_a_citation, growth
 from redraft_core.records import Response, Result, Revision, Subject
 from redraft_core.roles import OTHER_SIDE
+from redraft_core.summary import changed_paragraphs
 
-_CLAUSE_WORDS = 4
 # A tie that rests on a label less sure than this leaves the response in doubt.
 _SURE = 0.4
 # Their ties rest on the text, and on no label.
@@ -29,10 +29,10 @@ _BODY_CHANGES: dict[Subject, Callable[[Revision], bool]] = {
     "other_side": lambda r: _writes(r, "rebuttal", OTHER_SIDE),
     "citation": gains_a_citation,
     "organization": lambda r: r.purpose == "organization" or r.operation == "move",
-    "detail": lambda r: r.category == "content" and growth(r) >= _CLAUSE_WORDS,
+    "detail": lambda r: r.category == "content" and growth(r) >= CLAUSE_WORDS,
     "wording": lambda r: r.purpose in ("word_usage", "precision"),
     "conventions": lambda r: r.purpose == "conventions",
-    "cutting": lambda r: growth(r) <= -_CLAUSE_WORDS or r.operation == "delete",
+    "cutting": lambda r: growth(r) <= -CLAUSE_WORDS or r.operation == "delete",
 }
 
 
@@ -55,16 +55,15 @@ def follow_general(drafts: IndexedDrafts, subjects: list[Subject]) -> tuple[Resp
         if is_about(drafts, revision, subject)
     ]
     numbers = sorted({number for number, _ in ties})
-    breaks = result.summary.paragraph_breaks
-    has_new_breaks = bool(breaks and (breaks.added or breaks.removed))
+    has_new_breaks = changed_paragraphs(result.summary)
     if any(_is_answer(drafts.revisions[number], subject) for number, subject in ties):
         return "revised", numbers
     if "organization" in subjects and has_new_breaks:
         return "revised", numbers
     is_same = not has_new_breaks and all(r.operation == "nochange" for r in drafts.revisions)
-    return "unsure" if ties or (
-        _cannot_tell(result, subjects) and not is_same
-    ) else "untouched", numbers
+    if ties or (_cannot_tell(result, subjects) and not is_same):
+        return "unsure", numbers
+    return "untouched", numbers
 
 
 def _cannot_tell(result: Result, subjects: list[Subject]) -> bool:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from redraft_classifier.comments.drafts import IndexedDrafts
 from redraft_core.anchors import anchored_sentences
 from redraft_core.records import Passage, Revision, Span
-from redraft_core.words import stems, tokens, words
+from redraft_core.words import stems, stems_in, tokens, words
 
 # A passage that gains this many words, and loses at most this share of its own, was extended.
-_CLAUSE_WORDS, _MOST_LOST = 3, 1 / 3
+_LEAST_GAINED, _MOST_LOST = 3, 1 / 3
 # New sentences in a removed passage's place are its rewording if they keep this share of it.
 _LEAST_KEPT = 0.25
 # So many words in a row stand in both drafts by no accident.
@@ -55,7 +55,7 @@ def fate_of(drafts: IndexedDrafts, anchor: Anchor) -> Fate:
         passage = "unchanged"
     elif lost >= size > 0 and not gained:
         passage = "cut"
-    elif gained - lost >= _CLAUSE_WORDS and lost <= _MOST_LOST * size:
+    elif gained - lost >= _LEAST_GAINED and lost <= _MOST_LOST * size:
         passage = "extended"
     return Fate(passage, sorted({*changed, *added}), size, lost, gained)
 
@@ -98,7 +98,7 @@ def _added_within(drafts: IndexedDrafts, anchor: Anchor, own: list[int]) -> set[
 
 def _fate_of_removed(drafts: IndexedDrafts, text: str, own: list[int]) -> Fate:
     """The aligner gives a sentence up where it was much rewritten, or went into another."""
-    size, theirs = _count(text), set(stems(words(tokens(text))))
+    size, theirs = _count(text), stems_in(text)
     if size >= _DISTINCTIVE_WORDS and (start := drafts.result.new.find(text)) >= 0:
         homes = {drafts.new.owners[k] for k in drafts.new.within(start, start + len(text))}
         if homes := {k for k in homes if drafts.revisions[k].operation != "nochange"}:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from redraft_core.negation import spell_out
-from redraft_core.words import stems, tokens, words
+from redraft_core.words import stems_in, tokens, words
 
 # No part of a bundle, so that every bundle has it.
 WEIGHTS_FILE = Path(__file__).with_name("requests.json")
@@ -53,10 +53,8 @@ def requests_in(comment: str, weights: dict[str, float] | None = None) -> list[s
 
 def offers_wording(comment: str, passage: str) -> bool:
     """A correction says the passage again in nearly its own words."""
-    offered = set(stems(words(tokens(comment))))
-    return len(offered) > 1 and 3 * len(offered & set(stems(words(tokens(passage))))) >= 2 * len(
-        offered
-    )
+    offered = stems_in(comment)
+    return len(offered) > 1 and 3 * len(offered & stems_in(passage)) >= 2 * len(offered)
 
 
 @cache

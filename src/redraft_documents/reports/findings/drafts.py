@@ -4,14 +4,10 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from redraft_core.changes import growth
+from redraft_core.changes import CLAUSE_WORDS, growth
 from redraft_core.records import Quote, Result, Revision
-from redraft_documents.reports.changes import Side, counts
+from redraft_documents.reports.changes import counts
 from redraft_documents.reports.rows import paragraph_openers
-
-# A sentence that grows by this many words has gained a clause, not just another wording.
-_CLAUSE_WORDS = 4
-
 
 # A role that is less sure than this counts as unknown.
 KNOWN = 0.5
@@ -33,7 +29,7 @@ Paragraph = list[Sentence]
 
 
 def says_more(revision: Revision) -> bool:
-    return revision.operation == "add" or growth(revision) >= _CLAUSE_WORDS
+    return revision.operation == "add" or growth(revision) >= CLAUSE_WORDS
 
 
 def role_confidence(quotes: list[Quote], roles: Collection[str]) -> float:
@@ -41,12 +37,12 @@ def role_confidence(quotes: list[Quote], roles: Collection[str]) -> float:
     return max((quote.role_confidence or 0 for quote in quotes if quote.role in roles), default=0)
 
 
-def paragraphs_of(result: Result, side: Side) -> list[Paragraph]:
+def _later_paragraphs(result: Result) -> list[Paragraph]:
     """Of the body."""
     body = (revision for revision in result.revisions if revision.part == "body")
-    sentences = [Sentence(quote, each) for each in body for quote in getattr(each, side)]
+    sentences = [Sentence(quote, each) for each in body for quote in each.new]
     sentences.sort(key=lambda sentence: sentence.quote.start)
-    openers = paragraph_openers(getattr(result, side), [each.quote for each in sentences])
+    openers = paragraph_openers(result.new, [each.quote for each in sentences])
     paragraphs: list[Paragraph] = []
     for sentence in sentences:
         if sentence.quote.start in openers or not paragraphs:
@@ -63,7 +59,7 @@ class Drafts:
     @cached_property
     def paragraphs(self) -> list[Paragraph]:
         """Of the later draft."""
-        return paragraphs_of(self.result, "new")
+        return _later_paragraphs(self.result)
 
     def after(self, quote: Quote, count: int) -> list[Quote]:
         """The next sentences in its paragraph of the later draft."""

@@ -5,10 +5,10 @@ from functools import partial
 
 from redraft_core.purposes import FIVE
 from redraft_core.records import Revision, Verdict
+from redraft_core.summary import changed_paragraphs
 from redraft_documents.reports.findings import other_side, paragraphs, support, thesis
 from redraft_documents.reports.findings.drafts import Drafts, Finding, Findings, says_more
 from redraft_documents.reports.findings.writing import Writing
-from redraft_documents.reports.wording import changed_paragraphs
 
 Kind = Callable[[Writing], Findings]
 
