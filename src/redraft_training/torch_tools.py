@@ -12,6 +12,15 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16, where the device is built for it."""
+    if device.type == "cuda":
+        is_built_for_it = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_built_for_it = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_built_for_it)
+
+
 def export_graph(
     network: nn.Module,
     sample: Mapping[str, Tensor],

@@ -10,6 +10,7 @@ from redraft_core.purposes import PURPOSES
 from redraft_training.purposes.distillation import Distillation, distil
 from redraft_training.purposes.encoder import Example, Schedule, fine_tune
 from redraft_training.purposes.pretrained import load_pretrained
+from redraft_training.purposes.transfer import TransferSet
 from tests.training.torch_encoder import predict
 
 
@@ -43,13 +44,14 @@ def test_a_student_is_shallower_and_learns_its_teachers_answers(deeper_bert, ess
     tagger, teacher = Tagger(tokenizer), write_graph(weights, "int8")
     spans = ((pair.new, span) for pair in essays for r in pair.revisions for span in r.new)
     sentences = [tagger.sentence(text[span.start : span.end]) for text, span in spans]
-    unseen, seen = sentences[:30], sentences[30:]
+    unseen, seen = sentences[:30], TransferSet(sentences[30:], [], [])
 
     def error(student):
         wanted, given = (CpuEncoder(graph)([unseen]).logits for graph in (teacher, student))
         return np.mean((wanted - given) ** 2)
 
-    untrained = distil(teacher, seen, Distillation(layers=1, epochs=1, rate=0))
-    student = distil(teacher, seen, Distillation(layers=1, epochs=10, rate=3e-3))
-    assert dequantise(student).shape.layers == 1
+    untrained = distil(teacher, seen, Distillation(layers=1, steps=1, batch=32, rate=0))
+    student = distil(teacher, seen, Distillation(layers=1, steps=120, batch=32, rate=3e-3))
+    shape = dequantise(student).shape
+    assert shape.layers == 1 and shape.inner < weights.shape.inner
     assert error(student) < error(untrained) / 2

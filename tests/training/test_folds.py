@@ -32,7 +32,13 @@ def test_a_fold_depends_on_a_training_writer_and_on_no_test_writer(
         # Each in a folder of its own, so that no cache can make them equal.
         work = tmp_path / str(len([*tmp_path.iterdir()]))
         return build_fold(
-            corpus, [], Recipe(str(deeper_bert), epochs=1, student_layers=1), 0, 2, work, print
+            corpus,
+            [],
+            Recipe(str(deeper_bert), epochs=1, student_layers=1, student_steps=2),
+            0,
+            2,
+            work,
+            print,
         ).bundle.files
 
     corpus = Corpus.read(argrewrite, wordnet)

@@ -6,16 +6,21 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from redraft_classifier.packing import PackedSequences
 from redraft_classifier.weights import EPSILON, EncoderWeights, Shape
 from redraft_core.network_input.tagging import LONGEST, TAG_COUNT
 from redraft_core.purposes import PURPOSES
 
+# Not cuDNN's, which plans anew for each shape, and every batch has another.
+_ANY_SHAPE = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
 
 def _attention(query: Tensor, key: Tensor, value: Tensor, visible: Tensor) -> Tensor:
     if query.is_cuda:
-        return functional.scaled_dot_product_attention(query, key, value, visible)
+        with sdpa_kernel(_ANY_SHAPE):
+            return functional.scaled_dot_product_attention(query, key, value, visible)
     # On a CPU the fused kernel's backward pass takes longer than all the rest of a step.
     with torch.autocast("cpu", enabled=False):
         scores = query.float() @ key.float().mT * query.shape[-1] ** -0.5
@@ -66,7 +71,8 @@ class EncoderNetwork(nn.Module):
         visible = (owners[:, :, None] == owners[:, None, :])[:, None]
         for layer in self.layers:
             states = layer(states, grid, visible, cells)
-        pooled = (shares.to(states.dtype)[:, None] @ states[members]).squeeze(1)
+        by_sequence = states.index_select(0, members.flatten()).view(*members.shape, -1)
+        pooled = (shares.to(states.dtype)[:, None] @ by_sequence).squeeze(1)
         return pooled, self.purposes(pooled)
 
     def weights(self) -> EncoderWeights:

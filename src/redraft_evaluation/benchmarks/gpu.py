@@ -2,16 +2,20 @@
 
 import gc
 import json
+import random
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from functools import partial
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
+from threading import Barrier
 from time import perf_counter
 
 import numpy as np
 
+from redraft.parallel import usable_cores
 from redraft.pipeline import Pipeline
 from redraft_aligner.stage import Aligner
 from redraft_classifier.argument import runners
@@ -30,6 +34,8 @@ from redraft_core.records import Pair
 from redraft_core.role_files import GRAPH_FILE, has_roles
 from redraft_labeler.stage import Labeler
 from redraft_training.corpora.gold import many_topics, read_gold
+
+_LOADING_SECONDS = 120
 
 
 class _Plain:
@@ -66,28 +72,50 @@ def _labelled(pairs: Sequence[Pair]) -> list:
     return Pipeline([Aligner(Bundle()), Labeler(Bundle())])(pairs)
 
 
-def _rate(stage: Classifier, items: list) -> float:
-    """Pairs a second through the whole stage, in calls of a GPU worker's size."""
-    # No pair follows its student's step before, with which it would share a draft's work.
-    apart = items[::2] + items[1::2]
-    batch = list(islice(cycle(apart), GpuEncoder.batch_size))
-    stage(batch)
+def _rate(make: Callable[[], Classifier], items: list, workers: int = 1, calls: int = 12) -> float:
+    """Pairs a second through the whole stage, from so many processes that start together."""
+    context = get_context("spawn")
+    with context.Manager() as manager, ProcessPoolExecutor(workers, context) as pool:
+        ready = manager.Barrier(workers, timeout=_LOADING_SECONDS)
+        runs = [pool.submit(_work, make, items, calls, ready) for _ in range(workers)]
+        pairs, seconds = zip(*(run.result() for run in runs), strict=True)
+    return sum(pairs) / max(seconds)
+
+
+def _work(
+    make: Callable[[], Classifier], items: list, calls: int, ready: Barrier
+) -> tuple[int, float]:
+    stage, (first, *timed) = make(), _calls(items, 1 + calls)
+    stage(first)
     # As a worker does once it has loaded.
     gc.freeze()
+    ready.wait()
     began = perf_counter()
-    for _ in range(4):
-        stage(batch)
-    return 4 * len(batch) / (perf_counter() - began)
+    for call in timed:
+        stage(call)
+    return sum(map(len, timed)), perf_counter() - began
+
+
+def _calls(items: list, count: int) -> list[list]:
+    """Of a GPU worker's size. Each is another mixture, so no plan for one serves the next."""
+    chance, calls = random.Random(0), []
+    for _ in range(count):
+        drawn = chance.choices(items, k=GpuEncoder.batch_size)
+        # A student's next step would share a draft's work with the one before.
+        calls.append([b for a, b in pairwise(drawn) if a.pair.new != b.pair.old])
+    return calls
 
 
 def measure_host(pairs: Sequence[Pair], cores: int) -> dict[str, float]:
     """The most that this CPU could feed any GPU: from one worker, and from one on each core."""
-    with ProcessPoolExecutor(cores, get_context("spawn")) as workers:
-        together = sum(workers.map(_host_limit, [pairs] * cores))
-    return {"host_limit_pairs_per_second": _host_limit(pairs), "with_a_worker_a_core": together}
+    items = _labelled(pairs)
+    return {
+        "host_limit_pairs_per_second": _rate(_instant_stage, items),
+        "with_a_worker_a_core": _rate(_instant_stage, items, cores),
+    }
 
 
-def _host_limit(pairs: Sequence[Pair]) -> float:
+def _instant_stage() -> Classifier:
     """The stage with networks that take no time."""
     width = dequantise(Bundle().read(ENCODER_FILE)).shape.width
     rng = np.random.default_rng(0)
@@ -102,7 +130,7 @@ def _host_limit(pairs: Sequence[Pair]) -> float:
             ]
         )
 
-    return _rate(_stage(instant, instant_roles), _labelled(pairs))
+    return _stage(instant, instant_roles)
 
 
 def _agreement(first: Classifier, second: Classifier, items: list) -> dict[str, float]:
@@ -127,14 +155,15 @@ def measure_fp16(pairs: Sequence[Pair]) -> dict[str, float]:
 
 def measure_gpu(pairs: Sequence[Pair], device: str = "cuda:0") -> dict[str, float]:
     """Agreement is with the int8 graph or, without ONNX Runtime, with torch on the CPU."""
-    items, ours = _labelled(pairs), _on(device)
-    rate, plain = _rate(ours, items), _rate(_plain_stage(device), items)
+    items, ours = _labelled(pairs), partial(_on, device)
+    rate, plain = _rate(ours, items), _rate(partial(_plain_stage, device), items, calls=2)
     cpu = _on("cpu") if has_onnx_runtime() else _plain_stage("cpu")
     return {
         "pairs_per_second": rate,
         "plain_eager_pairs_per_second": plain,
         "speed_up": rate / plain,
-        **_agreement(ours, cpu, items),
+        **{f"with_{n}_workers": _rate(ours, items, n) for n in (2, 4, 8) if n <= usable_cores()},
+        **_agreement(ours(), cpu, items),
     }
 
 

@@ -33,7 +33,7 @@ def build_fold(
     report: Callable[[str], None],
 ) -> Fold:
     """A network in `work` is used again if its examples, schedule and code are the same."""
-    training = Corpus([p for p in corpus.pairs if p.fold % count != number], corpus.lexicon)
+    training = corpus._replace(pairs=[p for p in corpus.pairs if p.fold % count != number])
     contents, trials = build_whole(
         training,
         essays,

@@ -15,9 +15,9 @@ from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces
 from redraft_core.errors import InputError
-from redraft_core.handoff import Labelled, Tagged
+from redraft_core.handoff import Labelled
 from redraft_core.net import Net
-from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
+from redraft_core.network_input.tagging import TOKENIZER_FILE, WHOLE, Tagger
 from redraft_core.purposes import SCHEMES
 from redraft_labeler.crf import Crf
 from redraft_labeler.lexicon import Lexicon
@@ -33,10 +33,11 @@ from redraft_training.folds import halves
 from redraft_training.labeler.annotation import annotate, labelled_as_gold
 from redraft_training.labeler.crf import export_crf, fit_crf, train_joiner
 from redraft_training.labeler.seeds import train_sampler
-from redraft_training.purposes.distillation import Distillation, distil
+from redraft_training.purposes.distillation import STEPS, Distillation, distil
 from redraft_training.purposes.encoder import Example, Schedule, train_encoder
 from redraft_training.purposes.join import fit_join, train_cue_net
 from redraft_training.purposes.pretrained import load_pretrained
+from redraft_training.purposes.transfer import TransferSet
 from redraft_training.purposes.trials import Trial, label_gold
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -52,6 +53,7 @@ class Recipe(NamedTuple):
     seed: int = 0
     role_epochs: int = RoleSchedule().epochs
     student_layers: int | None = None
+    student_steps: int = STEPS
 
     def role_schedule(self) -> RoleSchedule:
         return RoleSchedule(self.role_epochs, seed=self.seed)
@@ -75,7 +77,7 @@ def build(
     by_writer = halves(corpus.pairs, lambda pair: (pair.corpus, pair.writer))
     for number, (seen, unseen) in enumerate(by_writer, 1):
         report(f"Training on half {number} of the writers")
-        files = train_models(Corpus(seen, corpus.lexicon), recipe, cache)
+        files = train_models(corpus._replace(pairs=seen), recipe, cache)
         real = [pair for pair in unseen if pair.corpus == REAL]
         trials.append(_try(Contents(files, []), real))
     join = msgspec.json.encode(fit_join(*Trial.concatenate(trials).tables()))
@@ -84,9 +86,9 @@ def build(
     # The student gives its teacher's logits, so the join that was fitted to those holds for it.
     if recipe.student_layers:
         report("Distilling the encoder")
-        sequences = _transfer_set(Contents(files, []), corpus.pairs)
-        schedule = Distillation(recipe.student_layers, seed=recipe.seed)
-        files[ENCODER_FILE] = cache(distil, files[ENCODER_FILE], sequences, schedule)
+        texts = transfer_set(Contents(files, []), corpus)
+        schedule = Distillation(recipe.student_layers, recipe.student_steps, seed=recipe.seed)
+        files[ENCODER_FILE] = cache(distil, files[ENCODER_FILE], texts, schedule)
     return files, trials
 
 
@@ -100,13 +102,18 @@ def _check_student(recipe: Recipe) -> None:
             )
 
 
-def _transfer_set(model: Model, pairs: Sequence[GoldPair]) -> list[Tagged]:
-    """Every change twice, and every other sentence as if it had been added. It needs no label."""
+def transfer_set(model: Model, corpus: Corpus) -> TransferSet:
+    """Every change, and every other sentence as if it had been added. It needs no label."""
+    pairs, tagger = corpus.pairs, Tagger(model.read(TOKENIZER_FILE))
     changes = [tagged for item, _ in label_gold(model, pairs) for tagged in item.tagged]
     kept = [p.new[s.start : s.end] for p in pairs for r in p.revisions if r.old for s in r.new]
     invented = [essay.text[s.start : s.end] for essay in school_essays() for s in essay.spans]
-    tagger = Tagger(model.read(TOKENIZER_FILE))
-    return [*changes, *changes, *map(tagger.sentence, dict.fromkeys(kept + invented))]
+    others = map(tagger.sentence, dict.fromkeys(kept + invented))
+    return TransferSet(
+        sentences=[*(change for change in changes if WHOLE in change.tags), *others],
+        edits=[change for change in changes if WHOLE not in change.tags],
+        prose=[*map(tagger.sentence, corpus.prose)],
+    )
 
 
 def train_models(corpus: Corpus, recipe: Recipe, cache: Cache) -> dict[str, bytes]:

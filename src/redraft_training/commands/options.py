@@ -30,6 +30,7 @@ _RECIPE = [
     click.option(
         "--student-layers", type=click.IntRange(1), help="Distil the encoder into so many."
     ),
+    click.option("--student-steps", type=click.IntRange(1), help="Batches for the student."),
     click.option("--epochs", type=click.IntRange(1)),
     click.option(
         "--lstm-seeds", is_flag=True, default=None, help="Also sample seeds from an LSTM."

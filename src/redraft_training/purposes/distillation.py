@@ -1,7 +1,5 @@
-"""Distilling the fine-tuned encoder into a shallower and faster one."""
+"""Distilling the fine-tuned encoder into a smaller and faster one."""
 
-import random
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,71 +8,75 @@ from msgspec.structs import replace
 from torch import Tensor, nn
 from torch.nn import functional
 
-from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.graph import write_graph
-from redraft_classifier.network import EncoderNetwork
+from redraft_classifier.network import EncoderNetwork, Layer
 from redraft_classifier.packing import pack
-from redraft_classifier.weights import dequantise
-from redraft_core.handoff import Tagged
-from redraft_training.purposes.encoder import batches_of_like_length, measure_damping, warmth
-from redraft_training.torch_tools import training_device
+from redraft_classifier.weights import EncoderWeights, dequantise
+from redraft_training.purposes.encoder import measure_damping, warmth
+from redraft_training.purposes.transfer import Sampler, TransferSet
+from redraft_training.torch_tools import mixed_precision, training_device
 
+STEPS = 16_000
 _TEMPERATURE = 2.0
 
 
 class Distillation(NamedTuple):
     layers: int
-    epochs: int = 2
-    rate: float = 6e-4
-    batch: int = 32
-    # The share of word pieces that others replace, afresh in each epoch. The teacher reads the
-    # same, so the student learns from text on no topic at all.
-    swapping: float = 0.15
+    steps: int = STEPS
+    # The feed-forward width, as a share of the teacher's.
+    inner_share: float = 0.5
+    batch: int = 512
+    rate: float = 1e-3
+    # How much the pooled vector counts beside the logits.
+    pooled_weight: float = 2.0
     seed: int = 0
 
 
-def distil(teacher_graph: bytes, sequences: Sequence[Tagged], schedule: Distillation) -> bytes:
+def distil(teacher_graph: bytes, texts: TransferSet, schedule: Distillation) -> bytes:
     """The student learns the teacher's logits, and the pooled vector that they come from."""
     torch.manual_seed(schedule.seed)
-    chance, device = random.Random(schedule.seed), training_device()
-    teacher, student = CpuEncoder(teacher_graph), _thinned(teacher_graph, schedule.layers)
-    student.to(device).train()
+    weights, device = dequantise(teacher_graph), training_device()
+    teacher = EncoderNetwork.of(weights).to(device).requires_grad_(False)
+    student = _pruned(weights, schedule).to(device).train()
+    sampler = Sampler(texts, teacher.words.weight, schedule.seed)
     trained = [parameter for parameter in student.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(trained, fused=True)
-    pieces = [piece for sequence in sequences for piece in sequence.ids[1:]]
-    sizes = [len(sequence.ids) for sequence in sequences]
-    batches = batches_of_like_length(sizes, schedule.batch, schedule.epochs, schedule.seed)
-    for step, batch in enumerate(batches):
-        optimizer.param_groups[0]["lr"] = schedule.rate * warmth(step, len(batches))
-        varied = [_varied(sequences[k], pieces, schedule.swapping, chance) for k in batch]
-        wanted = (torch.from_numpy(rows).to(device) for rows in teacher([varied]))
-        _loss(*student(pack(varied)), *wanted).backward()
+    optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), fused=True)
+    for step in range(schedule.steps):
+        optimizer.param_groups[0]["lr"] = schedule.rate * warmth(step, schedule.steps)
+        batch = pack(sampler.batch(schedule.batch))
+        with mixed_precision(device):
+            given, wanted = student(batch), teacher(batch)
+        _loss(*(output.float() for output in (*given, *wanted)), schedule.pooled_weight).backward()
         nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-    sample = [sequences[k] for batch in batches[-12:] for k in batch]
-    return write_graph(student.weights()._replace(damping=measure_damping(student, sample)), "int8")
+    damping = measure_damping(student, sampler.batch(schedule.batch))
+    return write_graph(student.weights()._replace(damping=damping), "int8")
 
 
-def _thinned(teacher_graph: bytes, layers: int) -> EncoderNetwork:
-    """The teacher with only some of its layers, evenly spaced."""
-    network = EncoderNetwork.of(dequantise(teacher_graph))
-    kept = np.arange(layers) * len(network.layers) // layers
+def _pruned(teacher: EncoderWeights, schedule: Distillation) -> EncoderNetwork:
+    """Some of the teacher's layers, evenly spaced, each with its strongest feed-forward units."""
+    network, shape = EncoderNetwork.of(teacher), teacher.shape
+    kept = np.arange(schedule.layers) * shape.layers // schedule.layers
+    inner = round(schedule.inner_share * shape.inner)
     network.layers = nn.ModuleList(network.layers[k] for k in kept.tolist())
-    network.shape = replace(network.shape, layers=layers)
+    network.shape = replace(shape, layers=schedule.layers, inner=inner)
+    for layer in network.modules():
+        if isinstance(layer, Layer):
+            _keep_strongest(layer.intermediate, layer.output, inner)
     network.words.requires_grad_(False)
     return network
 
 
-def _varied(sequence: Tagged, pieces: list[int], share: float, chance: random.Random) -> Tagged:
-    """Half of the sequences stay as they are."""
-    share *= 2 * (chance.random() < 0.5)
-    start, *rest = sequence.ids
-    swapped = [chance.choice(pieces) if chance.random() < share else piece for piece in rest]
-    return Tagged([start, *swapped], sequence.tags)
+def _keep_strongest(into: nn.Linear, out_of: nn.Linear, count: int) -> None:
+    units = (into.weight.norm(dim=1) * out_of.weight.norm(dim=0)).topk(count).indices
+    into.weight, into.bias = nn.Parameter(into.weight[units]), nn.Parameter(into.bias[units])
+    out_of.weight = nn.Parameter(out_of.weight[:, units])
 
 
-def _loss(pooled: Tensor, logits: Tensor, wanted_pooled: Tensor, wanted_logits: Tensor) -> Tensor:
+def _loss(
+    pooled: Tensor, logits: Tensor, wanted_pooled: Tensor, wanted_logits: Tensor, weight: float
+) -> Tensor:
     softened = (logits / _TEMPERATURE).log_softmax(1), (wanted_logits / _TEMPERATURE).softmax(1)
     divergence = _TEMPERATURE**2 * functional.kl_div(*softened, reduction="batchmean")
-    return divergence + 2 * functional.mse_loss(pooled, wanted_pooled)
+    return divergence + weight * functional.mse_loss(pooled, wanted_pooled)

@@ -16,7 +16,7 @@ from redraft_classifier.packing import pack
 from redraft_classifier.weights import EncoderWeights
 from redraft_core.handoff import Tagged
 from redraft_core.purposes import PURPOSES, Purpose
-from redraft_training.torch_tools import training_device
+from redraft_training.torch_tools import mixed_precision, training_device
 
 # Of an example's weight, what goes to a second labeller's purpose where it has one.
 _SECOND_SHARE = 0.4
@@ -72,7 +72,7 @@ def fine_tune(
         packed = pack([example.tagged for example in batch])
         is_masked = rng.random(len(packed.ids)) < schedule.masking
         packed.ids[is_masked & (packed.positions > 0)] = mask_id
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        with mixed_precision(device):
             pooled, _ = network(packed)
         logits = network.purposes(functional.dropout(pooled.float(), 0.1))
         _loss(logits, biases, batch).backward()
@@ -121,12 +121,6 @@ def measure_damping(network: EncoderNetwork, sample: Sequence[Tagged]) -> dict[s
         name: (peak / peak.median()).clamp(min=1).pow(-0.75).cpu().numpy()
         for name, peak in peaks.items()
     }
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
-    return torch.cpu._is_avx512_bf16_supported()
 
 
 def warmth(step: int, steps: int) -> float:
