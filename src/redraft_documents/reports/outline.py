@@ -5,7 +5,7 @@ from itertools import groupby
 
 from redraft_core.records import Quote, Result, ThesisChange
 from redraft_core.roles import Role
-from redraft_documents.reports.rows import paragraph_openers
+from redraft_documents.reports.paragraphing import Paragraph, later_paragraphs
 from redraft_documents.reports.wording import DOUBTFUL_BELOW
 
 ROLE_NAMES: dict[Role, str] = {
@@ -32,7 +32,7 @@ _POINTS: tuple[Role, ...] = ("thesis", "claim", "counterclaim", "rebuttal")
 
 
 @dataclass
-class Step:
+class RoleRun:
     """Sentences in a row that do the same."""
 
     quotes: list[Quote]
@@ -53,14 +53,14 @@ class Step:
 
 
 @dataclass
-class Paragraph:
-    steps: list[Step]
+class OutlinedParagraph:
+    runs: list[RoleRun]
 
     @property
     def point(self) -> Quote:
         """The sentence that states it, or else the first."""
-        stating = (step for role in _POINTS for step in self.steps if step.role == role)
-        return next(stating, self.steps[0]).quotes[0]
+        stating = (run for role in _POINTS for run in self.runs if run.role == role)
+        return next(stating, self.runs[0]).quotes[0]
 
 
 def is_doubtful(quotes: list[Quote]) -> bool:
@@ -73,16 +73,13 @@ def thesis_change(result: Result) -> str:
     return _THESIS_CHANGES[result.thesis.change]
 
 
-def outline(result: Result) -> list[Paragraph]:
+def outline(result: Result) -> list[OutlinedParagraph]:
     """Empty for a result without roles."""
-    body = [revision for revision in result.revisions if revision.part == "body"]
-    quotes = [quote for revision in body for quote in revision.new if quote.role]
-    added = {quote.start for r in body if r.operation == "add" for quote in r.new}
-    openers = paragraph_openers(result.new, quotes)
-    paragraphs: list[list[Quote]] = []
-    for quote in quotes:
-        if quote.start in openers or not paragraphs:
-            paragraphs.append([])
-        paragraphs[-1].append(quote)
-    runs = (groupby(own, lambda q: (q.role, q.start in added)) for own in paragraphs)
-    return [Paragraph([Step([*run], is_new) for (_, is_new), run in own]) for own in runs]
+    every = map(_role_runs, later_paragraphs(result))
+    return [OutlinedParagraph(runs) for runs in every if runs]
+
+
+def _role_runs(paragraph: Paragraph) -> list[RoleRun]:
+    with_roles = (sentence for sentence in paragraph if sentence.quote.role)
+    runs = groupby(with_roles, lambda sentence: (sentence.quote.role, sentence.is_new))
+    return [RoleRun([sentence.quote for sentence in run], is_new) for (_, is_new), run in runs]

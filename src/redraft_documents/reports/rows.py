@@ -1,19 +1,17 @@
 """Two drafts as the rows of a side-by-side view."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from markupsafe import Markup, escape
 
 from redraft_core.changes import word_count
-from redraft_core.records import Quote, Result, Revision
+from redraft_core.records import Result, Revision
 from redraft_documents.reports.changes import Side, counts, stretches
+from redraft_documents.reports.paragraphing import paragraph_openers
 
 _TAGS: dict[Side, Markup] = {"old": Markup("<del>{}</del>"), "new": Markup("<ins>{}</ins>")}
-_BLANK_LINE_OR_INDENT = re.compile(r"\n\s")
 
 
 @dataclass
@@ -88,16 +86,3 @@ def _in_reading_order(result: Result) -> Iterator[Row]:
         words = word_count(revision.new or revision.old)
         yield Row(revision, number, old, marked(result, revision, "new"), words, opens)
     yield from vacated(len(result.old))
-
-
-def paragraph_openers(text: str, quotes: list[Quote]) -> set[int]:
-    """Where the sentences that open a paragraph start."""
-    quotes.sort(key=lambda quote: quote.start)
-    # In wrapped text a sentence may start a line by chance.
-    is_wrapped = any("\n" in quote.text for quote in quotes)
-    gaps = ((after.start, text[quote.end : after.start]) for quote, after in pairwise(quotes))
-    return {
-        start
-        for start, gap in gaps
-        if (_BLANK_LINE_OR_INDENT.search(gap) if is_wrapped else "\n" in gap)
-    }

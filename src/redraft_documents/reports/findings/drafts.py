@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redraft_core.changes import CLAUSE_WORDS, growth
 from redraft_core.records import Quote, Result, Revision
 from redraft_documents.reports.changes import counts
-from redraft_documents.reports.rows import paragraph_openers
+from redraft_documents.reports.paragraphing import Paragraph, later_paragraphs
 
 # A role that is less sure than this counts as unknown.
 KNOWN = 0.5
@@ -19,13 +19,7 @@ class Finding(NamedTuple):
     confidence: float = 1.0
 
 
-class Sentence(NamedTuple):
-    quote: Quote
-    revision: Revision
-
-
 Findings = Iterable[Finding]
-Paragraph = list[Sentence]
 
 
 def says_more(revision: Revision) -> bool:
@@ -37,20 +31,6 @@ def role_confidence(quotes: list[Quote], roles: Collection[str]) -> float:
     return max((quote.role_confidence or 0 for quote in quotes if quote.role in roles), default=0)
 
 
-def _later_paragraphs(result: Result) -> list[Paragraph]:
-    """Of the body."""
-    body = (revision for revision in result.revisions if revision.part == "body")
-    sentences = [Sentence(quote, each) for each in body for quote in each.new]
-    sentences.sort(key=lambda sentence: sentence.quote.start)
-    openers = paragraph_openers(result.new, [each.quote for each in sentences])
-    paragraphs: list[Paragraph] = []
-    for sentence in sentences:
-        if sentence.quote.start in openers or not paragraphs:
-            paragraphs.append([])
-        paragraphs[-1].append(sentence)
-    return paragraphs
-
-
 class Drafts:
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -59,7 +39,7 @@ class Drafts:
     @cached_property
     def paragraphs(self) -> list[Paragraph]:
         """Of the later draft."""
-        return _later_paragraphs(self.result)
+        return later_paragraphs(self.result)
 
     def after(self, quote: Quote, count: int) -> list[Quote]:
         """The next sentences in its paragraph of the later draft."""
@@ -68,11 +48,16 @@ class Drafts:
 
     @cached_property
     def _places(self) -> dict[int, tuple[Paragraph, int]]:
-        return {s.quote.start: (p, k) for p in self.paragraphs for k, s in enumerate(p)}
+        return {
+            sentence.quote.start: (paragraph, place)
+            for paragraph in self.paragraphs
+            for place, sentence in enumerate(paragraph)
+        }
 
     def revisions_in(self, paragraph: Paragraph) -> list[Revision]:
         """With the sentences that were cut from within it."""
-        first, last = (self._numbers[id(paragraph[end].revision)] for end in (0, -1))
+        first = self._numbers[id(paragraph[0].revision)]
+        last = self._numbers[id(paragraph[-1].revision)]
         return self.result.revisions[first : last + 1]
 
     @cached_property

@@ -1,8 +1,9 @@
 """Paragraphs that were made, moved, written or extended."""
 
 from redraft_core.changes import growth, word_count
-from redraft_documents.reports.findings.drafts import Drafts, Finding, Findings, Paragraph
+from redraft_documents.reports.findings.drafts import Drafts, Finding, Findings
 from redraft_documents.reports.findings.writing import Writing
+from redraft_documents.reports.paragraphing import Paragraph
 
 _PASSAGE_WORDS = 25
 # With fewer paragraphs, the first and the last are no opening and ending.
