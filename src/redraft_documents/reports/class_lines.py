@@ -9,7 +9,7 @@ from redraft_core.purposes import Purpose
 from redraft_core.records import Failure, Quote, Result
 from redraft_documents.origin import Origin, bare_name, failure_status
 from redraft_documents.reports.changes import sentences
-from redraft_documents.reports.depth import Depth, depth_of
+from redraft_documents.reports.depth import Depth
 from redraft_documents.reports.feedback import Note
 from redraft_documents.reports.outline import is_doubtful, thesis_change
 from redraft_documents.reports.student import Comparison
@@ -57,11 +57,12 @@ def line_of(pair: Comparison, page: str) -> Line:
         return Line(pair.origin, link, pair.remarks, failure_status(outcome))
     summary = outcome.summary
     commonest = multimode(Counter(summary.purposes).elements())
+    alerts = [f"{note.rule.title}: “{quoted(note)}”" for note in pair.feedback.alerts]
     return Line(
         pair.origin,
         link,
-        [*pair.remarks, *(f"{note.rule.title}: “{quoted(note)}”" for note in pair.feedback.alerts)],
-        depth=depth_of(outcome),
+        pair.remarks + alerts,
+        depth=pair.depth,
         content=summary.categories["content"],
         surface=summary.categories["surface"],
         words_gained=summary.words.new - summary.words.old,
@@ -74,7 +75,8 @@ def line_of(pair: Comparison, page: str) -> Line:
 
 def shortened(text: str, most: int = _QUOTED_CHARACTERS) -> str:
     """Only so much is looked at, since a passage may be a whole essay."""
-    return textwrap.shorten(text[: 2 * most], most, placeholder="…")
+    start = " ".join(text[: 2 * most].split())
+    return start if len(start) <= most else textwrap.shorten(start, most, placeholder="…")
 
 
 def quoted(note: Note) -> str:

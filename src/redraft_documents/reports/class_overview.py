@@ -49,8 +49,8 @@ class Step:
         self.lines.append(line := line_of(pair, page))
         if not (result := pair.result):
             return line
-        made = +Counter(result.summary.purposes)
-        self.changes += made
+        made = {purpose: count for purpose, count in result.summary.purposes.items() if count}
+        self.changes.update(made)
         self.students.update(made.keys())
         for note in pair.feedback.for_student + pair.feedback.suggestions:
             if note.rule.pattern:
@@ -126,6 +126,11 @@ class Overview:
         self.students.sort(key=lambda lines: _by_name(next(iter(lines.values()))))
         for step in self.steps.values():
             step.sort()
+
+
+def shows(rule: Rule) -> bool:
+    """Whether the class page says for whom this rule spoke."""
+    return bool(rule.pattern) or rule.to == "alert"
 
 
 def _passage(result: Result, comment: CommentOutcome) -> str:

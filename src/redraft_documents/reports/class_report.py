@@ -6,13 +6,14 @@ An erased pair leaves only its row in the CSV, and changes nothing of the other 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from redraft_core.records import Outcome
-from redraft_documents.reports.class_overview import Overview
+from redraft_documents.origin import is_erased
+from redraft_documents.reports.class_overview import Overview, shows
 from redraft_documents.reports.class_table import class_csv, csv_row
-from redraft_documents.reports.feedback import Rule
+from redraft_documents.reports.feedback import Rule, rules_bearing_on
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.portfolios import Essay, Portfolio, adjacent_portfolios, essays
 from redraft_documents.reports.slip import Slip
@@ -45,9 +46,13 @@ class ClassReport:
         rows: dict[int, str] = {}
         slips = []
         for portfolio in portfolios:
-            rows |= {at: csv_row(pair, self.rules) for at, pair in portfolio.pairs.items()}
+            for position, outcome in portfolio.pairs.items():
+                if is_erased(outcome):
+                    rows[position] = csv_row(Comparison(outcome, self.rules))
             for essay in essays(portfolio):
                 pairs = self._compared(essay)
+                for (position, _), pair in zip(essay.steps.values(), pairs, strict=True):
+                    rows[position] = csv_row(pair)
                 name = _nameless(essay)
                 if named:
                     number, slug = len(overview.students) + 1, _slug(pairs[0].origin.student)
@@ -63,8 +68,10 @@ class ClassReport:
     def class_page(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
         """This and the next four each give one file of a report whose pages are not named."""
         overview = Overview()
+        # Half the rules only praise, and they cost the most.
+        report = replace(self, rules=rules_bearing_on(shows, self.rules))
         for essay in chain.from_iterable(map(essays, portfolios)):
-            overview.add(self._compared(essay), f"{STUDENTS}/{_nameless(essay)}")
+            overview.add(report._compared(essay), f"{STUDENTS}/{_nameless(essay)}")
         return self._class_page(overview)
 
     def table(self, outcomes: Iterable[Outcome]) -> Iterable[str]:

@@ -3,17 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from redraft_core.purposes import PURPOSES
-from redraft_core.records import Failure, Outcome, Result
-from redraft_core.review import corrected
+from redraft_core.records import Failure, Operation, Outcome, Result, Summary
 from redraft_documents.origin import Origin, failure_status, is_erased
 from redraft_documents.reports import standing
-from redraft_documents.reports.changes import largest_content_changes, sentences
-from redraft_documents.reports.depth import depth_of
-from redraft_documents.reports.feedback import Rule, feedback
+from redraft_documents.reports.changes import sentences
+from redraft_documents.reports.feedback import Feedback, Rule
+from redraft_documents.reports.student import Comparison
 from redraft_documents.reports.wording import status
 from redraft_documents.tables import csv_line
 
-_OPERATIONS = {"add": "added", "delete": "deleted", "modify": "modified", "move": "moved"}
+_OPERATIONS: dict[Operation, str] = {
+    "add": "added",
+    "delete": "deleted",
+    "modify": "modified",
+    "move": "moved",
+}
 COLUMNS = (
     *("student", "id", "student_id", "lms_id", "drafts", "status", "changes", "content", "surface"),
     *_OPERATIONS.values(),
@@ -27,11 +31,12 @@ COLUMNS = (
 def class_csv(outcomes: Iterable[Outcome], rules: Sequence[Rule]) -> Iterator[str]:
     yield csv_line(COLUMNS)
     for outcome in outcomes:
-        yield csv_row(outcome, rules)
+        yield csv_row(Comparison(outcome, rules))
 
 
-def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
-    outcome = corrected(outcome)
+def csv_row(pair: Comparison) -> str:
+    outcome = pair.outcome
+    # Not the pair's own, in which a report numbers the drafts that came without numbers.
     origin = Origin.of(outcome)
     cells: dict[str, object] = {
         "student": origin.student,
@@ -47,29 +52,30 @@ def csv_row(outcome: Outcome, rules: Sequence[Rule]) -> str:
     elif isinstance(outcome, Failure):
         cells |= {"status": failure_status(outcome), "error": outcome.error.message}
     else:
-        summary = outcome.summary
-        largest = largest_content_changes(outcome)[:1]
-        tallies = [*summary.categories.items(), *summary.purposes.items()]
-        cells |= dict(tallies)
-        cells |= {_OPERATIONS.get(key, key): count for key, count in summary.operations.items()}
-        cells |= {
-            "status": status(summary),
-            "changes": summary.changes,
-            "words_old": summary.words.old,
-            "words_new": summary.words.new,
-            "largest_change": "".join(sentences(each.new or each.old) for each in largest),
-            "warnings": " ".join(warning.message for warning in outcome.warnings),
-        }
-        cells |= _argument(outcome) | _feedback(outcome, rules)
+        cells |= _counts(outcome.summary) | _argument(outcome) | _feedback(outcome, pair.feedback)
+        cells["warnings"] = " ".join(pair.remarks)
+    if depth := pair.depth:
+        cells |= {"depth": depth.band, "depth_in_doubt": "yes" if depth.is_doubtful else ""}
+    if pair.largest:
+        cells["largest_change"] = sentences(pair.largest[0].new or pair.largest[0].old)
     return csv_line(cells.get(column, "") for column in COLUMNS)
 
 
+def _counts(summary: Summary) -> dict[str, object]:
+    operations = [(column, summary.operations[name]) for name, column in _OPERATIONS.items()]
+    return {
+        "status": status(summary),
+        "changes": summary.changes,
+        "words_old": summary.words.old,
+        "words_new": summary.words.new,
+        **dict([*summary.categories.items(), *summary.purposes.items(), *operations]),
+    }
+
+
 def _argument(result: Result) -> dict[str, object]:
-    depth, thesis = depth_of(result), result.thesis
+    thesis = result.thesis
     lacks = {"thesis": standing.lacks_a_thesis, "other_side": standing.lacks_the_other_side}
     return {
-        "depth": depth.band,
-        "depth_in_doubt": "yes" if depth.is_doubtful else "",
         "thesis_old": sentences(thesis.old) if thesis else "",
         "thesis_new": sentences(thesis.new) if thesis else "",
         "thesis_change": thesis.change if thesis else "",
@@ -77,8 +83,7 @@ def _argument(result: Result) -> dict[str, object]:
     }
 
 
-def _feedback(result: Result, rules: Sequence[Rule]) -> dict[str, object]:
-    given = feedback(result, rules)
+def _feedback(result: Result, given: Feedback) -> dict[str, object]:
     notes = {
         "feedback": given.for_student,
         "suggestions": given.suggestions,

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from redraft_core.changes import growth
 from redraft_core.records import Result
 from redraft_documents.reports import wording
-from redraft_documents.reports.changes import counts, size
+from redraft_documents.reports.changes import content_changes, size
 
 Band = Literal["rewritten", "much", "some", "little", "polished", "unchanged"]
 
@@ -35,11 +35,13 @@ class Depth(NamedTuple):
 
     @property
     def rank(self) -> int:
-        return 2 * [*reversed(BAND_NAMES)].index(self.band) + 2 - self.is_doubtful
+        """For sorting, from 2 for "unchanged" up. A doubtful band lies just below a sure one."""
+        sure = 2 * (len(BAND_NAMES) - list(BAND_NAMES).index(self.band))
+        return sure - 1 if self.is_doubtful else sure
 
 
 def depth_of(result: Result) -> Depth:
-    content = [each for each in result.revisions if counts(each) and each.category == "content"]
+    content = content_changes(result)
     if not content:
         return Depth("unchanged" if wording.status(result.summary) == "unchanged" else "polished")
     words = result.summary.words

@@ -1,7 +1,7 @@
 """Formative feedback: plain rules over the kinds of change that a student made."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -106,13 +106,28 @@ def feedback(result: Result, rules: Sequence[Rule]) -> Feedback:
         words = hers.get(note.rule.name)
         if words is None or note.rule.to == "alert":
             homes[note.rule.to].append(note)
+        elif words:
+            given.for_student.append(note._replace(own_words=words))
         else:
-            (given.for_student if words else given.removed).append(note._replace(own_words=words))
+            given.removed.append(note)
     # What she wrote is hers, also once a corrected label or another file has silenced its rule.
     for name, words in hers.items():
         if words and all(note.rule.name != name for note in spoken):
             given.for_student.append(Note(Rule(name, "", ""), [], words))
     return given
+
+
+def rules_bearing_on(is_wanted: Callable[[Rule], bool], rules: Sequence[Rule]) -> list[Rule]:
+    """Those that are wanted and those that can silence them: the first speak as among all."""
+    kept: list[Rule] = []
+    for rule in reversed(rules):
+        if is_wanted(rule) or any(_silences(rule, later) for later in kept):
+            kept.append(rule)
+    return kept[::-1]
+
+
+def _silences(earlier: Rule, later: Rule) -> bool:
+    return earlier.name in later.unless or (later.last_resort and earlier.to == later.to)
 
 
 def _notes(result: Result, rules: Sequence[Rule]) -> list[Note]:
@@ -128,17 +143,12 @@ def _notes(result: Result, rules: Sequence[Rule]) -> list[Note]:
 
     notes: list[Note] = []
     for rule in rules:
-        is_silenced = any(
-            note.rule.name in rule.unless or (rule.last_resort and note.rule.to == rule.to)
-            for note in notes
-        )
-        if is_silenced or any(map(found, rule.none)) or not all(sure(k, rule) for k in rule.some):
+        if any(_silences(note.rule, rule) for note in notes):
             continue
-        quotes = (
-            [each.revision for each in sure(rule.quote, rule) if each.revision]
-            if rule.quote
-            else []
-        )
+        if not all(sure(kind, rule) for kind in rule.some) or any(map(found, rule.none)):
+            continue
+        quotable = sure(rule.quote, rule) if rule.quote else []
+        quotes = [finding.revision for finding in quotable if finding.revision]
         notes.append(Note(rule, quotes[:_MOST_QUOTES]))
     return notes
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 
 # In ems: a little more than the usual sans-serif and serif text faces need.
 _WIDTHS = {
@@ -56,4 +56,4 @@ def _breaks(text: str, width: float) -> Iterator[int]:
 
 
 def _width(word: str) -> float:
-    return sum(_WIDTHS.get(character, _WIDEST) for character in word)
+    return sum(map(_WIDTHS.get, word, repeat(_WIDEST)))

@@ -11,7 +11,7 @@ from redraft_core.records import Result, Revision
 from redraft_documents.reports.changes import Side, counts, stretches
 from redraft_documents.reports.paragraphing import paragraph_openers
 
-_TAGS: dict[Side, Markup] = {"old": Markup("<del>{}</del>"), "new": Markup("<ins>{}</ins>")}
+_TAGS: dict[Side, str] = {"old": "del", "new": "ins"}
 
 
 @dataclass
@@ -49,8 +49,13 @@ def side_by_side(result: Result) -> list[Row]:
 
 
 def marked(result: Result, revision: Revision, side: Side) -> Markup:
-    pieces = stretches(result, revision, side)
-    return Markup("".join(_TAGS[side].format(t) if edited else escape(t) for t, edited in pieces))
+    tag = _TAGS[side]
+    pieces = [
+        f"<{tag}>{escape(text)}</{tag}>" if is_edited else escape(text)
+        for text, is_edited in stretches(result, revision, side)
+        if text
+    ]
+    return Markup("".join(pieces))
 
 
 def _is_one_opening(row: Row, after: Row) -> bool:

@@ -9,6 +9,7 @@ from redraft_core.records import Outcome, Result, Review, Revision
 from redraft_core.review import corrected
 from redraft_documents.origin import Origin
 from redraft_documents.reports.changes import largest_content_changes
+from redraft_documents.reports.depth import Depth, depth_of
 from redraft_documents.reports.feedback import Feedback, Note, Rule, feedback
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.passages import Commented, commented
@@ -24,7 +25,7 @@ class Comparison:
     outcome: Outcome
     rules: Sequence[Rule]
     # Starts every id in the pair's part of the page.
-    anchor: str
+    anchor: str = "pair1"
     # Unless it is, the report holds nothing that the student may not see.
     is_for_teacher: bool = False
     # In a server's batch, where her review of this pair is kept.
@@ -57,6 +58,10 @@ class Comparison:
     @cached_property
     def largest(self) -> list[Revision]:
         return largest_content_changes(self.result) if self.result else []
+
+    @cached_property
+    def depth(self) -> Depth | None:
+        return depth_of(self.result) if self.result else None
 
     @cached_property
     def comments(self) -> list[Commented]:
@@ -121,8 +126,8 @@ def slip_page(pair: Comparison) -> Iterator[str]:
 
 
 def pair_page(outcome: Outcome, rules: Sequence[Rule]) -> str:
-    return "".join(student_page([Comparison(outcome, rules, "pair1")]))
+    return "".join(student_page([Comparison(outcome, rules)]))
 
 
 def pair_slip(outcome: Outcome, rules: Sequence[Rule]) -> str:
-    return "".join(slip_page(Comparison(outcome, rules, "pair1")))
+    return "".join(slip_page(Comparison(outcome, rules)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from redraft_core.changes import CLAUSE_WORDS, growth
@@ -40,6 +41,16 @@ class Drafts:
     def paragraphs(self) -> list[Paragraph]:
         """Of the later draft."""
         return later_paragraphs(self.result)
+
+    @cached_property
+    def new_blocks(self) -> list[list[Revision]]:
+        """Runs of new sentences within a paragraph."""
+        return [
+            [sentence.revision for sentence in run]
+            for paragraph in self.paragraphs
+            for is_new, run in groupby(paragraph, lambda sentence: sentence.is_new)
+            if is_new
+        ]
 
     def after(self, quote: Quote, count: int) -> list[Quote]:
         """The next sentences in its paragraph of the later draft."""

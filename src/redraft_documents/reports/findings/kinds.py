@@ -27,10 +27,13 @@ def _labelled(is_one: Callable[[Revision], bool]) -> Kind:
 
 def _or_a_break(kind: Kind) -> Kind:
     """A new or lost paragraph break is a change, though it is no revision."""
-    return lambda drafts: [
-        *kind(drafts),
-        *[Finding(None)] * changed_paragraphs(drafts.result.summary),
-    ]
+
+    def findings(writing: Writing) -> Findings:
+        yield from kind(writing)
+        if changed_paragraphs(writing.result.summary):
+            yield Finding(None)
+
+    return findings
 
 
 def _adds(revision: Revision, purpose: str) -> bool:
@@ -51,8 +54,8 @@ def _most_reworked(writing: Writing) -> Findings:
     sentences = writing.result.summary.sentences.new
     written = sum(len(each.new) for each in writing.own if each.operation != "move")
     content = sum(len(each.new) for each in writing.own if each.category == "content")
-    is_most = 3 * written >= 2 * sentences and 3 * content >= sentences >= _FEWEST_SENTENCES
-    return [Finding(None)] if is_most else []
+    is_most = 3 * written >= 2 * sentences and 3 * content >= sentences
+    return [Finding(None)] if is_most and sentences >= _FEWEST_SENTENCES else []
 
 
 def _is_divided(revision: Revision) -> bool:
@@ -102,7 +105,7 @@ KINDS: dict[str, Kind] = {
     "evidence_cut": support.evidence_cut,
     "new_reasoning": support.new_reasoning,
     "new_support": support.new_support,
-    "new_content": lambda writing: map(Finding, writing.telling),
+    "new_content": lambda writing: map(Finding, filter(writing.is_telling, writing.own)),
     "paragraph_added": paragraphs.added,
     "opening_extended": partial(paragraphs.extended, place=0),
     "ending_extended": partial(paragraphs.extended, place=-1),

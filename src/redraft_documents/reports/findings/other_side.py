@@ -14,8 +14,8 @@ _REACH = 4
 
 
 def added(writing: Writing) -> Findings:
-    for revision in writing.telling:
-        if revision.purpose == "rebuttal":
+    for revision in writing.changes:
+        if revision.purpose == "rebuttal" and writing.is_telling(revision):
             is_hers = revision.confidence == 1
             yield Finding(revision, 1 if is_hers else role_confidence(revision.new, OTHER_SIDE))
 

@@ -24,22 +24,24 @@ def reordered(drafts: Drafts) -> Findings:
 
 def added(writing: Writing) -> Findings:
     """Not in an essay that was written anew, where most are."""
-    new = [p for p in writing.paragraphs if all(s.revision.operation == "add" for s in p)]
+    new = [each for each in writing.paragraphs if all(sentence.is_new for sentence in each)]
     return _passages(writing, new) if 2 * len(new) < len(writing.paragraphs) else []
 
 
 def extended(writing: Writing, place: int) -> Findings:
     """`place` is 0 for the first paragraph and -1 for the last."""
-    paragraph = writing.paragraphs[place] if len(writing.paragraphs) >= _FEWEST else []
-    return _passages(writing, [paragraph]) if any(s.revision.old for s in paragraph) else []
+    if len(writing.paragraphs) < _FEWEST:
+        return []
+    paragraph = writing.paragraphs[place]
+    was_there = any(sentence.revision.old for sentence in paragraph)
+    return _passages(writing, [paragraph]) if was_there else []
 
 
 def _passages(writing: Writing, paragraphs: list[Paragraph]) -> Findings:
     """Each one's first new sentence, if the new ones amount to a passage beyond what was cut."""
-    telling = {id(revision) for revision in writing.telling if revision.operation == "add"}
     for paragraph in paragraphs:
-        new = [sentence for sentence in paragraph if id(sentence.revision) in telling]
-        if word_count([sentence.quote for sentence in new]) < _PASSAGE_WORDS:
+        if sum(map(growth, writing.revisions_in(paragraph))) < _PASSAGE_WORDS:
             continue
-        if sum(map(growth, writing.revisions_in(paragraph))) >= _PASSAGE_WORDS:
+        new = [each for each in paragraph if each.is_new and writing.is_telling(each.revision)]
+        if word_count([sentence.quote for sentence in new]) >= _PASSAGE_WORDS:
             yield Finding(new[0].revision)

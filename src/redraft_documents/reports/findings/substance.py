@@ -21,7 +21,8 @@ _EMPTY = frozenset(
 
 def substance(text: str) -> set[str]:
     """Its stems. A class page asks this of every essay, so words are cut in the cheapest way."""
-    return set(stems([*{*_WORD.findall(text.lower().replace("’", "'"))}])) - _EMPTY
+    words = _WORD.findall(text.lower().replace("’", "'"))
+    return set(stems(words)) - _EMPTY
 
 
 def is_filler(said: set[str], thesis: set[str]) -> bool:

@@ -10,7 +10,7 @@ from redraft_core.changes import gains_a_citation
 from redraft_core.citations import citations
 from redraft_core.records import Quote, Revision
 from redraft_core.roles import SUPPORT
-from redraft_documents.reports.changes import sentences
+from redraft_documents.reports.changes import edited_text, sentences
 from redraft_documents.reports.findings.drafts import (
     KNOWN,
     Drafts,
@@ -19,7 +19,6 @@ from redraft_documents.reports.findings.drafts import (
     role_confidence,
     says_more,
 )
-from redraft_documents.reports.findings.substance import substance
 from redraft_documents.reports.findings.writing import Writing
 
 # What follows a piece of evidence in its paragraph.
@@ -42,9 +41,11 @@ _FACT_WORDS = 3
 
 
 def new_evidence(writing: Writing, sequel: Sequel | None = None) -> Findings:
-    for revision in writing.own:
-        is_evidence = revision.purpose == "evidence" and _brings_a_fact(writing, revision)
-        if is_evidence and sequel in (None, _sequel(writing, revision)):
+    """With this `sequel`, or with any."""
+    for revision in writing.changes:
+        if revision.purpose != "evidence" or not _brings_a_fact(writing, revision):
+            continue
+        if sequel in (None, _sequel(writing, revision)) and writing.is_own(revision):
             yield Finding(revision, _confidence(revision, ["evidence"]))
 
 
@@ -55,25 +56,26 @@ def evidence_cut(writing: Writing) -> Findings:
         return
     writers = defaultdict(list)
     for number, change in enumerate(writing.changes):
-        for stem in substance(sentences(change.new)):
+        for stem in writing.substance(sentences(change.new)):
             writers[stem].append(number)
     for revision in cut:
-        said = substance(sentences(revision.old))
+        said = writing.substance(sentences(revision.old))
         kept = Counter(number for stem in said for number in writers[stem])
         if len(said) >= _FACT_WORDS and 2 * max(kept.values(), default=0) < len(said):
             yield Finding(revision, _confidence(revision, ["evidence"]))
 
 
 def new_reasoning(writing: Writing) -> Findings:
-    for revision in writing.telling:
-        if revision.purpose == "reasoning":
+    for revision in writing.changes:
+        if revision.purpose == "reasoning" and writing.is_telling(revision):
             yield Finding(revision, _confidence(revision, ["reasoning"]))
 
 
 def new_support(writing: Writing) -> Findings:
     """A new sentence of reasoning, or of evidence of which no more can be said."""
-    for revision in writing.telling:
-        if revision.purpose not in SUPPORT or revision.operation != "add":
+    for revision in writing.changes:
+        is_support = revision.purpose in SUPPORT and revision.operation == "add"
+        if not (is_support and writing.is_telling(revision)):
             continue
         if revision.purpose == "reasoning" or _sequel(writing, revision) == "unclear":
             yield Finding(revision, _confidence(revision, SUPPORT))
@@ -90,16 +92,15 @@ def claim_unsupported(drafts: Drafts) -> Findings:
 
 def citation_added(writing: Writing) -> Findings:
     """Not one that only moved."""
-    cited = [*filter(gains_a_citation, writing.own)]
-    if cited and len(citations(writing.result.new)) > len(citations(writing.result.old)):
-        yield from map(Finding, cited)
+    if len(citations(writing.result.new)) > len(citations(writing.result.old)):
+        yield from map(Finding, filter(gains_a_citation, writing.own))
 
 
 def filler_added(writing: Writing) -> Findings:
-    for revision in writing.own:
+    for revision in writing.changes:
         if revision.operation == "add" and revision.purpose == "reasoning":
             text = sentences(revision.new)
-            if _POINTS_BACK.match(text) and writing.is_filler(text):
+            if _POINTS_BACK.match(text) and writing.is_filler(text) and writing.is_own(revision):
                 yield Finding(revision)
 
 
@@ -111,10 +112,10 @@ def _confidence(revision: Revision, roles: Collection[str]) -> float:
 
 def _brings_a_fact(writing: Writing, revision: Revision) -> bool:
     """A citation alone brings none."""
-    added = writing.added_text(revision)
+    added = edited_text(writing.result, revision, "new")
     for citation in citations(added):
         added = added.replace(citation, "")
-    return says_more(revision) and len(substance(added)) >= _FACT_WORDS
+    return says_more(revision) and len(writing.substance(added)) >= _FACT_WORDS
 
 
 def _sequel(writing: Writing, evidence: Revision) -> Sequel:

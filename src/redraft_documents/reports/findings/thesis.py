@@ -22,8 +22,11 @@ def added(writing: Writing) -> Findings:
     thesis = writing.result.thesis
     if not thesis or thesis.change not in ("added", "changed"):
         return
-    for revision in writing.own if role_confidence(thesis.old, _THESIS) < KNOWN else ():
-        if revision.operation == "add" and (sure := role_confidence(revision.new, _THESIS)):
+    if role_confidence(thesis.old, _THESIS) >= KNOWN:
+        return
+    for revision in writing.changes:
+        sure = role_confidence(revision.new, _THESIS)
+        if sure and revision.operation == "add" and writing.is_own(revision):
             yield Finding(revision, sure)
 
 

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
 
 from redraft_core.changes import word_count
-from redraft_core.records import Revision
+from redraft_core.records import Result, Revision
 from redraft_documents.reports.changes import sentences
 from redraft_documents.reports.findings.drafts import Drafts
 
-_WEB_MARK = re.compile(r"\[(?:citation needed|edit|note \d+)\]|:contentReference|【\d+")
+_WEB_MARK = re.compile(r"\[(?:citation\s+needed|edit|note\s+\d+)\]|:contentReference|【\d+")
 _NOTE_NUMBER = re.compile(r"\[\d{1,3}\]")
 # A student may quote anyone.
 _QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
@@ -22,27 +20,24 @@ _MORE_LONG_WORDS, _TIMES_THE_LONG_WORDS = 0.10, 2.0
 
 
 def marked(drafts: Drafts) -> list[Revision]:
-    """New marks of a web page. Numbers are none where the essay already had them, or lists them."""
+    """New marks of a web page."""
     result = drafts.result
-    listed = (revision for revision in result.revisions if revision.part == "references")
-    numbers_are_own = _NOTE_NUMBER.search(result.old) or any(each.new for each in listed)
-    patterns = [_WEB_MARK] if numbers_are_own else [_WEB_MARK, _NOTE_NUMBER]
-    return [
-        change
-        for change in drafts.changes
-        if any(
-            p.search(sentences(change.new)) and not p.search(sentences(change.old))
-            for p in patterns
-        )
-    ]
+    marks = [mark for mark in (_WEB_MARK, _NOTE_NUMBER) if mark.search(result.new)]
+    if _NOTE_NUMBER in marks and _cites_by_number(result):
+        marks.remove(_NOTE_NUMBER)
+    if not marks:
+        return []
+    return [change for change in drafts.changes if any(_gains(change, mark) for mark in marks)]
 
 
-def blocks(drafts: Drafts) -> Iterator[list[Revision]]:
-    """Runs of new sentences."""
-    for paragraph in drafts.paragraphs:
-        for is_new, run in groupby(paragraph, lambda each: each.revision.operation == "add"):
-            if is_new:
-                yield [sentence.revision for sentence in run]
+def _cites_by_number(result: Result) -> bool:
+    """The essay already had such numbers, or it lists its sources."""
+    sources = (revision for revision in result.revisions if revision.part == "references")
+    return bool(_NOTE_NUMBER.search(result.old)) or any(source.new for source in sources)
+
+
+def _gains(change: Revision, mark: re.Pattern[str]) -> bool:
+    return bool(mark.search(sentences(change.new))) and not mark.search(sentences(change.old))
 
 
 def in_another_voice(drafts: Drafts) -> list[list[Revision]]:
@@ -50,19 +45,26 @@ def in_another_voice(drafts: Drafts) -> list[list[Revision]]:
 
     A word that the essay repeats belongs to its topic, so it counts on neither side.
     """
-    large = [b for b in blocks(drafts) if sum(word_count(each.new) for each in b) >= _BLOCK_WORDS]
-    old = Counter(_words(drafts.result.old) if large else ())
+    large = [block for block in drafts.new_blocks if _is_large(block)]
+    if not large:
+        return []
+    old = Counter(_words(drafts.result.old))
     if old.total() < _BLOCK_WORDS // 2:
         return []
-    own = sum(len(word) >= _LONG_WORD and uses == 1 for word, uses in old.items()) / old.total()
-    least = max(own + _MORE_LONG_WORDS, own * _TIMES_THE_LONG_WORDS)
+    used_once = [word for word, uses in old.items() if uses == 1 and len(word) >= _LONG_WORD]
+    own_share = len(used_once) / old.total()
+    least_share = max(own_share + _MORE_LONG_WORDS, own_share * _TIMES_THE_LONG_WORDS)
 
     def stands_out(block: list[Revision]) -> bool:
         words = _words(" ".join(sentences(each.new) for each in block))
         brought = {word for word in words if len(word) >= _LONG_WORD and word not in old}
-        return len(words) >= _BLOCK_WORDS and len(brought) >= least * len(words)
+        return len(words) >= _BLOCK_WORDS and len(brought) >= least_share * len(words)
 
     return [*filter(stands_out, large)]
+
+
+def _is_large(block: list[Revision]) -> bool:
+    return sum(word_count(revision.new) for revision in block) >= _BLOCK_WORDS
 
 
 def _words(text: str) -> list[str]:

@@ -1,15 +1,20 @@
 """Of what a student wrote between the drafts, what may earn praise."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
-from redraft_core.records import Revision
-from redraft_documents.reports.changes import sentences, stretches
+from redraft_core.records import Result, Revision
+from redraft_documents.reports.changes import edited_text, sentences
 from redraft_documents.reports.findings import voice
 from redraft_documents.reports.findings.drafts import Drafts, says_more
 from redraft_documents.reports.findings.substance import is_filler, substance
 
 
 class Writing(Drafts):
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        # Several kinds of finding ask about the same sentence.
+        self.substance = cache(substance)
+
     @cached_property
     def marked(self) -> list[Revision]:
         return voice.marked(self)
@@ -21,28 +26,28 @@ class Writing(Drafts):
     @cached_property
     def own(self) -> list[Revision]:
         """The changes that write something, but for those that the teacher is alerted to."""
-        marked = {*map(id, self.marked)}
-        around = [block for block in voice.blocks(self) if not marked.isdisjoint(map(id, block))]
-        apart = marked | {id(each) for block in around + self.other_voices for each in block}
-        return [change for change in self.changes if change.new and id(change) not in apart]
+        return [change for change in self.changes if change.new and self.is_own(change)]
 
-    @cached_property
-    def telling(self) -> list[Revision]:
-        """Those that add something of substance on the essay's subject."""
-        grown = [*filter(says_more, self.own)]
-        subject = substance(self.result.old) | self._thesis if grown else set()
-        return [
-            revision
-            for revision in grown
-            if not self.is_filler(self.added_text(revision))
-            and not subject.isdisjoint(substance(sentences(revision.new)))
-        ]
+    def is_own(self, change: Revision) -> bool:
+        return id(change) not in self._alerted
+
+    def is_telling(self, change: Revision) -> bool:
+        """Whether it adds something of substance on the essay's subject. Costly: ask it last."""
+        if not says_more(change) or self.is_filler(edited_text(self.result, change, "new")):
+            return False
+        said = self.substance(sentences(change.new))
+        is_on_subject = said & self._thesis or said & self.substance(self.result.old)
+        return bool(is_on_subject) and self.is_own(change)
 
     def is_filler(self, text: str) -> bool:
-        return is_filler(substance(text), self._thesis)
+        return is_filler(self.substance(text), self._thesis)
 
-    def added_text(self, revision: Revision) -> str:
-        return " ".join(text for text, is_new in stretches(self.result, revision, "new") if is_new)
+    @cached_property
+    def _alerted(self) -> set[int]:
+        """The ids of marked changes, of the blocks around them, and of those in another voice."""
+        marked = {id(change) for change in self.marked}
+        around = [block for block in self.new_blocks if not marked.isdisjoint(map(id, block))]
+        return marked | {id(change) for block in around + self.other_voices for change in block}
 
     @cached_property
     def _thesis(self) -> set[str]:
