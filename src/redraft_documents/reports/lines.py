@@ -18,12 +18,17 @@ _WORD_OR_BREAK = re.compile(r"[^ \r\n]+|\r\n?|\n")
 
 
 def count_lines(text: str, width: float) -> int:
-    return 1 + sum(1 for _ in _breaks(text, width)) if text else 0
+    if not text:
+        return 0
+    return 1 if _fits_easily(text, 1, width) else 1 + len([*_breaks(text, width)])
 
 
 def shortened(text: str, lines: int, width: float) -> str:
     """Cut to so many lines, with an ellipsis where it was cut."""
-    if len(breaks := list(islice(_breaks(text, width), lines))) < lines or not text:
+    if _fits_easily(text, lines, width):
+        return text
+    breaks = list(islice(_breaks(text, width), lines))
+    if len(breaks) < lines:
         return text
     kept = text[: breaks[-1]].rstrip()
     while count_lines(f"{kept}…", width) > lines:
@@ -32,28 +37,35 @@ def shortened(text: str, lines: int, width: float) -> str:
     return f"{kept}…"
 
 
+def _fits_easily(text: str, lines: int, width: float) -> bool:
+    """Far quicker than wrapping, which never leaves as much as half the room unused."""
+    return "\n" not in text and "\r" not in text and 2 * sum(_widths(text)) <= lines * width
+
+
 def _breaks(text: str, width: float) -> Iterator[int]:
     """Where each line but the first starts."""
+    widths = _widths(text)
     used = 0.0
     for word in _WORD_OR_BREAK.finditer(text):
-        if word[0][0] in "\r\n":
-            yield word.end()
+        start, end = word.span()
+        if text[start] in "\r\n":
+            yield end
             used = 0
             continue
-        needed = _width(word[0])
+        needed = sum(widths[start:end])
         if used and used + needed > width:
-            yield word.start()
+            yield start
             used = 0
         if needed <= width:
             used += needed
         else:
-            for at, character in enumerate(word[0], word.start()):
-                if used + _width(character) > width:
+            for at in range(start, end):
+                if used + widths[at] > width:
                     yield at
                     used = 0
-                used += _width(character)
+                used += widths[at]
         used += _WIDTHS[" "]
 
 
-def _width(word: str) -> float:
-    return sum(map(_WIDTHS.get, word, repeat(_WIDEST)))
+def _widths(text: str) -> list[float]:
+    return list(map(_WIDTHS.get, text, repeat(_WIDEST)))
