@@ -18,7 +18,7 @@ _LEAST_WORDING = 16
 
 _WORD = re.compile(r"[^\W_]+")
 # Two students who quote one reading are not one student.
-_QUOTATION = re.compile(r'(?<!\w)["“][^"“”\n]{20,800}["”]')
+_QUOTATION = re.compile(r'["“](?<!\w.)[^"“”\n]{20,800}["”]')
 # Wording that more essays have tells none apart. Leaving it out also keeps the work linear.
 _MOST_HOLDERS = 12
 # A clear match beats its nearest rival by this factor and then by a margin, which is wider where
@@ -32,10 +32,10 @@ def wording_of(text: str) -> Wording:
     unquoted = _QUOTATION.sub(" ", text)
     # A draft that is mostly speech, or is all in quotation marks, is known by that.
     words = _WORD.findall((unquoted if 3 * len(unquoted) > len(text) else text).casefold())
-    hashes = np.array([crc32(word.encode()) for word in words], np.uint64)
-    means = np.array([word not in FUNCTION_WORDS for word in words], bool)
+    hashes = np.fromiter(map(crc32, map(str.encode, words)), np.uint64)
+    has_meaning = np.array([word not in FUNCTION_WORDS for word in words], bool)
     pairs = hashes[:-1] << np.uint64(32) | hashes[1:]
-    found = np.union1d(hashes[means], pairs[means[:-1] | means[1:]])
+    found = np.union1d(hashes[has_meaning], pairs[has_meaning[:-1] | has_meaning[1:]])
     return found if len(found) >= _LEAST_WORDING else found[:0]
 
 

@@ -66,4 +66,6 @@ def _between_blocks(spaces: re.Match[str]) -> str:
 
 def mend_surrogates(text: str) -> str:
     """Joins the UTF-16 halves in which RTF and PDF store an emoji."""
+    if text.isascii():
+        return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

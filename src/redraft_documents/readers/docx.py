@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from lxml.etree import _Element as Element
 
@@ -15,12 +16,7 @@ _REMOVED = frozenset({"del", "moveFrom"})
 _ANCHORS = ("commentRangeStart", "commentRangeEnd", "commentReference")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # What marks a run as hidden, a table row or cell as deleted, a form field as never filled in.
-_ABSENT = {
-    "r": "{*}rPr/{*}vanish",
-    "tr": "{*}trPr/{*}del",
-    "tc": "{*}tcPr/{*}cellDel",
-    "sdt": "{*}sdtPr/{*}showingPlcHdr",
-}
+_ABSENCE_FLAGS = {"vanish": "r", "del": "tr", "cellDel": "tc", "showingPlcHdr": "sdt"}
 
 
 def read_body(body: Element, comments: list[Element], threads: list[Element]) -> Document:
@@ -35,23 +31,35 @@ def read_body(body: Element, comments: list[Element], threads: list[Element]) ->
         for entry in threads
         if (parent := _attribute(entry, "paraIdParent"))
     }
+    editors = frozenset(_attribute(each, "author") for each in body.iter("{*}ins", "{*}del"))
+    for part in (body, *comments):
+        _delete_absent(part)
     notes = {}
     for comment in comments:
         key, text = _attribute(comment, "id"), join_blocks(_pieces(comment, [])).text
         notes[key] = Note(text, _attribute(comment, "author"), parents.get(key))
-    editors = frozenset(_attribute(each, "author") for each in body.iter("{*}ins", "{*}del"))
     return replace(join_blocks(_pieces(body, []), notes), editors=editors)
+
+
+def _delete_absent(root: Element) -> None:
+    """Makes a tracked deletion of each element whose properties say that it is not there."""
+    for flag in list(root.iter(*(f"{{*}}{name}" for name in _ABSENCE_FLAGS))):
+        kind = _ABSENCE_FLAGS[_name(flag)]
+        parents = list(islice(flag.iterancestors(), 2))
+        is_property = list(map(_name, parents)) == [f"{kind}Pr", kind]
+        if is_property and _attribute(flag, "val") not in ("0", "false", "off"):
+            parents[1].tag = "del"
 
 
 def _pieces(parent: Element, boxes: list[Element]) -> Iterator[Piece]:
     """`boxes` gathers text boxes, to be read after the paragraph that they would cut in two."""
     for element in parent.iterchildren("{*}*"):
-        tag = element.tag.rpartition("}")[2]
+        tag = _name(element)
         if tag in _SKIPPED:
             continue
         if tag == "t":
             yield element.text or ""
-        elif tag in _REMOVED or (tag in _ABSENT and _is_set(element, _ABSENT[tag])):
+        elif tag in _REMOVED:
             # A comment on text that is gone keeps the place where it stood.
             anchors = element.iter(*(f"{{*}}{name}" for name in _ANCHORS))
             yield from (Anchor(_attribute(anchor, "id")) for anchor in anchors)
@@ -100,9 +108,8 @@ def _runs_into_next(paragraph: Element) -> bool:
     return any(flag.tag.endswith(("}del", "}moveFrom")) for flag in mark)
 
 
-def _is_set(element: Element, path: str) -> bool:
-    flag = element.find(path)
-    return flag is not None and _attribute(flag, "val") not in ("0", "false", "off")
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
 
 
 def _attribute(element: Element, name: str) -> str:

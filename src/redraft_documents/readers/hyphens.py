@@ -6,17 +6,24 @@ from redraft_documents.readers.english import commonness
 
 _PREFIXES = ("pre", "non", "anti", "co", "semi", "multi")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n([^\W\d_]+)")
+_AT_LINE_END = re.compile(r"[-‐]\n")
+_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\n([^\W\d_]+)")
 # As in `short- and long-term` and `two- to three-hour`, but not in `how-to guide`.
 _SUSPENDED = re.compile(
-    r"(?<![^\W\d_])([^\W\d_]+|\d)([-‐])\n(?=(and|n?or|&)\s|(to|through|versus)\s\w+-)"
+    r"(?<![^\W\d_])([^\W\d_]++|\d)([-‐])\n(?=(and|n?or|&)\s|(to|through|versus)\s\w+-)"
 )
 # Lines also break, with no space to put back, beside a dash and inside a number or an address.
-_TIGHT = re.compile(r"(?<=\S[-‐–—/])\n|\n(?=—\S)")
+_TIGHT = re.compile(r"\n(?:(?<=\S[-‐–—/]\n)|(?=—\S))")
 
 
 def join_lines(paragraphs: list[list[str]]) -> list[str]:
     texts = ["\n".join(lines).replace("\u00ad\n", "") for lines in paragraphs]
+    if any(map(_AT_LINE_END.search, texts)):
+        texts = _with_words_joined(texts)
+    return [_TIGHT.sub("", text).replace("\n", " ") for text in texts]
+
+
+def _with_words_joined(texts: list[str]) -> list[str]:
     texts = [_SUSPENDED.sub(_keep_apart, text) for text in texts]
     whole = "\n\n".join(texts).lower()
     seen = set(_WORD.findall(_BROKEN.sub(" ", whole)))
@@ -26,9 +33,10 @@ def join_lines(paragraphs: list[list[str]]) -> list[str]:
 
     def mend(broken: re.Match[str]) -> str:
         soft = is_soft.get((broken[1].lower(), broken[2].lower()))
-        return broken[1] + ("" if (hyphenates if soft is None else soft) else "-") + broken[2]
+        loses_hyphen = hyphenates if soft is None else soft
+        return broken[1] + ("" if loses_hyphen else "-") + broken[2]
 
-    return [_TIGHT.sub("", _BROKEN.sub(mend, text)).replace("\n", " ") for text in texts]
+    return [_BROKEN.sub(mend, text) for text in texts]
 
 
 def _keep_apart(found: re.Match[str]) -> str:

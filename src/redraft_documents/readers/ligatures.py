@@ -22,7 +22,7 @@ UNNAMED = re.compile(
 _NAMED = re.compile("[\ufb00-\ufb06]")
 # Any character but a small letter that stands before one, with the letters on either side.
 _ODD = re.compile(
-    rf"(?<![A-Za-z])(?=([A-Z]?[a-z]*)(?!['’´`](?:s|t|d|m|ll|re|ve)\b)([^\sa-zß-ÿ\x00{UNKNOWN}])"
+    rf"(?<![A-Za-z])(?=([A-Z]?[a-z]*+)(?!['’´`](?:s|t|d|m|ll|re|ve)\b)([^\sa-zß-ÿ\x00{UNKNOWN}])"
     r"([a-z]*))"
 )
 _WORD = re.compile(rf"[A-Za-z{UNKNOWN}]+")

@@ -1,7 +1,8 @@
 """A PDF page's printed lines, and where they lie."""
 
 import re
-from ctypes import c_double
+from bisect import bisect_left
+from ctypes import c_double, c_ushort
 from dataclasses import dataclass, field
 from math import hypot
 from statistics import median
@@ -11,6 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from redraft_documents.readers.blocks import mend_surrogates
+from redraft_documents.readers.document import UNKNOWN
 from redraft_documents.readers.english import commonness
 
 # In points: less than any indent, more than the play in a glyph's box.
@@ -23,6 +25,7 @@ _SEGMENT = re.compile("[^\\s\x02](?:[^\r\n\x02]*[^\\s\x02])?\x02?")
 _SPACE = re.compile(r"[^\S\r\n]+")
 # TeX's numbers for its ligatures, which Python would take for white space.
 _FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _AFTER_SENTENCE = re.compile(r"""[^\W\d]{2}[.!?]["'”’)]*$|\)\.$""")
 _SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
 # As a share of the type's size: more than any one space, less than the padding of two cells.
@@ -108,10 +111,26 @@ class Page:
     lines: list[Line]
 
 
+class _Spaces(NamedTuple):
+    """A page's spaces in order: where each starts in its text, and where it lies."""
+
+    starts: list[int]
+    gaps: list[Gap]
+
+    def between(self, start: int, end: int) -> "_Spaces":
+        own = slice(bisect_left(self.starts, start), bisect_left(self.starts, end))
+        return _Spaces(self.starts[own], self.gaps[own])
+
+
 def layer_text(layer: pdfium.PdfTextPage) -> str:
-    """Read one by one, a character's place in the text is its index in the layer."""
-    handle, code_at = layer.raw, raw.FPDFText_GetUnicode
-    text = "".join([chr(code_at(handle, index)) for index in range(layer.count_chars())])
+    """A character's place in this text is its index in the layer."""
+    handle, count = layer.raw, layer.count_chars()
+    # Asked for all at once, PDFium is ten times as quick. But it then leaves out control codes,
+    # which shifts the rest, and replaces some others. So what is in doubt is asked for alone.
+    codes = (c_ushort * (count + 1))()
+    is_whole = raw.FPDFText_GetText(handle, 0, count, codes) == len(codes)
+    text = "".join(map(chr, codes[:count])) if is_whole else UNKNOWN * count
+    text = _BEYOND_ASCII.sub(lambda at: chr(raw.FPDFText_GetUnicode(handle, at.start())), text)
     return _FALSE_SPACE.sub(lambda code: chr(0xE000 + ord(code[0])), text)
 
 
@@ -127,28 +146,30 @@ def find_lines(layer: pdfium.PdfTextPage, text: str) -> list[Line]:
     return lines
 
 
-def _measure_spaces(layer: pdfium.PdfTextPage, text: str) -> tuple[str, dict[int, Gap]]:
+def _measure_spaces(layer: pdfium.PdfTextPage, text: str) -> tuple[str, _Spaces]:
     """The text with the line breaks that PDFium misses in narrow tables, and where spaces lie."""
     handle, measure = layer.raw, raw.FPDFText_GetLooseCharBox
     before, after = raw.FS_RECTF(), raw.FS_RECTF()
-    spaces = {}
+    spaces = _Spaces([], [])
 
     def between_words(space: re.Match[str]) -> str:
-        measure(handle, space.start() - 1, before)
-        measure(handle, space.end(), after)
-        spaces[space.start()] = Gap(before.right, after.left)
+        start, end = space.span()
+        measure(handle, start - 1, before)
+        measure(handle, end, after)
+        spaces.starts.append(start)
+        spaces.gaps.append(Gap(before.right, after.left))
         is_new_line = after.right < before.left and after.top < (before.top + before.bottom) / 2
-        return ("\n" if is_new_line else " ") * len(space[0])
+        return ("\n" if is_new_line else " ") * (end - start)
 
     return _SPACE.sub(between_words, text), spaces
 
 
-def _measure(layer: pdfium.PdfTextPage, segment: re.Match[str], spaces: dict[int, Gap]) -> Line:
+def _measure(layer: pdfium.PdfTextPage, segment: re.Match[str], spaces: _Spaces) -> Line:
     text, (start, end) = segment[0], segment.span()
     # Any one character may be a note's raised number, so the largest of three counts.
     middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
     # An opening capital may be a drop cap.
-    first = start + (text[0].isupper() and text[1:2].isalpha())
+    first = start + 1 if text[0].isupper() and text[1:2].isalpha() else start
     size, baseline = max(_type_of(layer, index) for index in (first, max(first, middle), end - 1))
     # In justified text PDFium may imagine a space before the hyphen.
     if text.endswith(" -") and raw.FPDFText_IsGenerated(layer, end - 2):
@@ -174,29 +195,32 @@ def _measure(layer: pdfium.PdfTextPage, segment: re.Match[str], spaces: dict[int
     )
 
 
-def _wide_gaps(text: str, start: int, spaces: dict[int, Gap], size: float) -> dict[int, Gap]:
+def _wide_gaps(text: str, start: int, spaces: _Spaces, size: float) -> dict[int, Gap]:
     """By their place in a line's text, which begins at `start` of the page's."""
-    gaps = {space.start(): spaces[start + space.start()] for space in _SPACE.finditer(text)}
-    widths = {place: gap.right - gap.left for place, gap in gaps.items()}
+    own = spaces.between(start, start + len(text) - 1)
+    widths = [right - left for left, right in own.gaps]
     wide = _WIDE_GAP * size
+    if max(widths, default=0) <= wide:
+        return {}
     # Justifying widens all the spaces of a sentence alike.
-    if sum(word.isalpha() for word in text.split()) > 3 and median(widths.values()) < 3 * size:
-        wide = max(wide, 1.4 * min(widths.values()))
-    # Typists leave two or three spaces after a sentence.
-    return {
-        place: gaps[place]
-        for place, width in widths.items()
-        if width > wide
-        and (width > 2.2 * size or not _AFTER_SENTENCE.search(text[max(0, place - 6) : place]))
-    }
+    if sum(word.isalpha() for word in text.split()) > 3 and median(widths) < 3 * size:
+        wide = max(wide, 1.4 * min(widths))
+    found = {}
+    for at, gap, width in zip(own.starts, own.gaps, widths, strict=True):
+        place = at - start
+        # Typists leave two or three spaces after a sentence.
+        is_typed = width <= 2.2 * size and _AFTER_SENTENCE.search(text[max(0, place - 6) : place])
+        if width > wide and not is_typed:
+            found[place] = gap
+    return found
 
 
 def _type_of(layer: pdfium.PdfTextPage, index: int) -> tuple[float, float]:
     """A character's printed size and baseline. Its box would vary with the letter."""
-    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
-    raw.FPDFText_GetMatrix(layer, index, matrix)
-    raw.FPDFText_GetCharOrigin(layer, index, x, y)
-    return abs(raw.FPDFText_GetFontSize(layer, index)) * hypot(matrix.c, matrix.d), y.value
+    handle, matrix, x, y = layer.raw, raw.FS_MATRIX(), c_double(), c_double()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    raw.FPDFText_GetCharOrigin(handle, index, x, y)
+    return abs(raw.FPDFText_GetFontSize(handle, index)) * hypot(matrix.c, matrix.d), y.value
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:
