@@ -7,7 +7,9 @@ import lxml.html
 import pytest
 
 from redraft_core.records import CommentOutcome, Failure, Notice, Review, Thesis, Tick
+from redraft_documents.reports.class_report import ClassReport
 from redraft_documents.reports.feedback import Rule, load_rules
+from redraft_documents.reports.portfolios import adjacent_portfolios
 from redraft_documents.reports.terminal import diff_lines
 from tests.documents.pages import report, texts
 from tests.documents.results import (
@@ -168,3 +170,21 @@ def test_steps_are_in_order_and_namesakes_show_their_first_words():
     steps = [re.findall(r"\d+", title) for title in texts(page, "//h2[@class='step-title']")]
     assert steps == [["1", "2"], ["1", "3"], ["9", "10"], ["10", "11"], []]
     assert texts(page, "//th[q]") == ["Jo Kim #1 Cats purr.", "Jo Kim #2 Dogs bark."]
+
+
+def test_the_class_page_alone_heeds_the_rules_that_it_does_not_show():
+    rules = [
+        Rule("polished", "", "", some=("surface",)),
+        Rule("cut", "", "", some=("deleted",), unless=("polished",)),
+        Rule("changed", "", "", some=("change",), unless=("cut",), pattern="changed"),
+        Rule("other", "", "", some=("content",), to="teacher"),
+        Rule("last", "", "", to="teacher", last_resort=True, pattern="did little"),
+        Rule("alert", "Mind this", "", some=("deleted",), to="alert"),
+    ]
+    changes = {"ana": [CUT], "ben": [POLISH, CUT], "cy": [POLISH]}
+    results = [result_of(KEPT, *own, id=name) for name, own in changes.items()]
+    whole = ClassReport(rules).files(adjacent_portfolios(results), named=False)
+    page = "".join(ClassReport(rules).class_page(adjacent_portfolios(results)))
+    assert page == "".join(dict(whole)["index.html"])
+    assert "<h3>2 changed</h3>" in page and "<h3>1 did little</h3>" in page
+    assert page.count("Mind this") == 2

@@ -2,10 +2,12 @@
 
 import textwrap
 
+import pypdfium2
 import pytest
 
 from redraft_documents.readers import read_document, reconciled
 from redraft_documents.readers.document import Document
+from redraft_documents.readers.pdf_lines import layer_text
 from redraft_evaluation.benchmarks.documents_samples import pdf_of_pages, printed
 
 FULL = "Our town should run more buses, and it should run them later."
@@ -149,3 +151,12 @@ def test_a_break_that_the_page_cannot_show_is_taken_from_the_other_draft():
     # An essay that indents its paragraphs would have shown this one.
     indented = read(lines(FULL, second, "It rains.") + lines("We wait.", top=628, left=108))
     assert reconciled(parted, indented)[1].text == f"{joined.text}\n\nWe wait."
+
+
+@pytest.mark.parametrize("name", ["q", "\0", "\x03", "\x93", "\ufffe", "ﬁ", "ti", "😀", "אב", "é"])
+def test_each_character_keeps_its_place_in_the_text_layer(name):
+    page = lines("qA request for self-", "driving buses is quite fair.q")
+    with pypdfium2.PdfDocument(pdf_of_pages([page], {"q": name})) as file:
+        layer = file[0].get_textpage()
+        codes = [pypdfium2.raw.FPDFText_GetUnicode(layer, at) for at in range(layer.count_chars())]
+        assert [*map(ord, layer_text(layer))] == codes

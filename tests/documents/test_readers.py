@@ -60,6 +60,17 @@ def test_docx_gives_the_visible_text_of_fields_and_links_once():
     ) == ["(Lee) (Tran) here-ish"]
 
 
+def test_docx_leaves_out_only_what_is_absent_now():
+    was_hidden = "<w:rPr><w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange></w:rPr>"
+    unfilled = "<w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
+    assert docx(
+        f"<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>{run('Shown ')}"
+        f"<w:r>{was_hidden}<w:t>again.</w:t></w:r>"
+        f"<w:sdt>{unfilled}<w:sdtContent>{run('Click here')}</w:sdtContent></w:sdt>"
+        f"<w:tc><w:tcPr><w:cellDel/></w:tcPr>{run('Gone')}</w:tc>"
+    ) == ["Shown again."]
+
+
 def test_docx_text_box_comes_once_and_after_its_paragraph():
     box = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
     both = f'<m:AlternateContent xmlns:m="m"><m:Choice>{box}</m:Choice><m:Fallback>{box}</m:Fallback></m:AlternateContent>'  # noqa: E501

@@ -137,3 +137,5 @@ def test_shortening_keeps_a_beginning_that_fits_and_leaves_what_fits_alone():
         short = shortened(text, lines, width)
         assert count_lines(short, width) <= lines and text.startswith(short.removesuffix("…"))
         assert (short == text) == (count_lines(text, width) <= lines)
+        # With a line break, a text is wrapped word by word however short it is.
+        assert not text or count_lines(text, width) == count_lines(f"{text}\n", width) - 1

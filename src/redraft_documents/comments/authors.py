@@ -55,7 +55,8 @@ class Authors:
                 or _EMPTY.fullmatch(text[:200])
                 or not text
             ):
-                answered |= {comment.end} if to is not None else set()
+                if to is not None:
+                    answered.add(comment.end)
             else:
                 kept.append(Comment(text, comment.start, comment.end, comment.author))
         return [(comment, comment.end in answered) for comment in kept]

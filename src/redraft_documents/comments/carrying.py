@@ -144,8 +144,9 @@ class _Carrier:
         count = len(self.target.sentences)
         if before is None or after is None or not before < after <= before + 3 * _REACH:
             # Text was moved or much rewritten here, so only likeness next to one side can tell.
-            sides = ((before, 1, _REACH), (after, -_REACH, 0))
-            near = [at + step for at, *steps in sides if at is not None for step in range(*steps)]
+            near = [] if before is None else list(range(before + 1, before + _REACH))
+            if after is not None:
+                near += range(after - _REACH, after)
             between = range(0)
         else:
             between = range(before + 1, after)
@@ -179,11 +180,16 @@ class _Carrier:
     def _twin(self, sentence: int) -> int | None:
         """The target's sentence that is much like this one; of equals, that nearest its place."""
         if sentence not in self._twins:
-            own = self.source.sentences[sentence]
-            best = own in self._places or process.extractOne(
-                own, self.target.sentences, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE
-            )
-            places = self._places[own if best is True else best[0]] if best else []
+            places = self._likest(self.source.sentences[sentence])
             expected = sentence * len(self.target.sentences) / len(self.source.sentences)
             self._twins[sentence] = min(places, key=lambda at: abs(at - expected), default=None)
         return self._twins[sentence]
+
+    def _likest(self, sentence: str) -> list[int]:
+        """Every place of the target's sentence that is most like this one, if any is alike."""
+        if sentence in self._places:
+            return self._places[sentence]
+        best = process.extractOne(
+            sentence, self.target.sentences, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE
+        )
+        return self._places[best[0]] if best else []

@@ -38,11 +38,12 @@ def compared(
     student: str = "",
 ) -> Step:
     """Two drafts as a pair. `student` is their writer's name, to tell her own comments by."""
-    late = [copied_draft(file, [old.text, new.text]) == 1 for file in marked]
-    earlier, later = (
-        [file for file, is_late in zip(marked, late, strict=True) if is_late == side]
-        for side in (False, True)
-    )
+    earlier, later = [], []
+    for file in marked:
+        if copied_draft(file, [old.text, new.text]) == 1:
+            later.append(file)
+        else:
+            earlier.append(file)
     return steps([Draft(old, earlier, given), Draft(new, later)], student)[0]
 
 
@@ -70,8 +71,9 @@ def steps(drafts: Sequence[Draft], student: str = "", has_sequel: bool = False) 
         step.add(earlier.given)
         is_last = index + 2 == len(drafts) and not has_sequel
         step.take_from_draft(new, answered_only=not is_last)
-        for file in later.marked if is_last else ():
-            step.take_from_last_copy(file)
+        if is_last:
+            for file in later.marked:
+                step.take_from_last_copy(file)
         comments = step.within_limits()
         found.append(Step(old.text, new.text, comments, step.warnings))
         counted, counted_text = (comments + step.counted)[: 2 * MAX_COMMENTS], old.text
@@ -148,7 +150,8 @@ class _Gathering:
         comments = sorted(self._comments, key=lambda each: (each.start is None, each.start or 0))
         fitting = [each for each in comments if _size(each) <= MAX_COMMENT_CHARACTERS]
         totals = accumulate(map(_size, fitting))
-        kept = fitting[: min(MAX_COMMENTS, sum(size <= MAX_COMMENT_CHARACTERS for size in totals))]
+        room = sum(total <= MAX_COMMENT_CHARACTERS for total in totals)
+        kept = fitting[: min(room, MAX_COMMENTS)]
         if self._has_unread or len(kept) < len(comments):
             self._warn(
                 "comments_left_out",

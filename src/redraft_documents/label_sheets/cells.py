@@ -40,9 +40,9 @@ class Faults:
     def check(self) -> None:
         if self._problems:
             more = len(self._problems) - _PROBLEMS_SHOWN
-            shown = self._problems[:_PROBLEMS_SHOWN] + [f"{more} more rows are faulty."] * (
-                more > 0
-            )
+            shown = self._problems[:_PROBLEMS_SHOWN]
+            if more > 0:
+                shown.append(f"{more} more rows are faulty.")
             raise InputError("bad_labels", "\n".join(shown))
 
 
@@ -64,7 +64,9 @@ def chosen(
 
 def yes_or_no(cells: Mapping[str, str], column: str, place: str) -> bool | None:
     typed = cells[column].strip().casefold()
-    if typed in ("y", "x", "true", "1", "✓", "✔", "n", "false", "0"):
-        return typed not in ("n", "false", "0")
+    if typed in ("y", "x", "true", "1", "✓", "✔"):
+        return True
+    if typed in ("n", "false", "0"):
+        return False
     answer = chosen(cells, column, ("yes", "no"), place)
     return None if answer is None else answer == "yes"

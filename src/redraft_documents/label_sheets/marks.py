@@ -26,6 +26,7 @@ from redraft_documents.label_sheets.columns import (
     text_key,
 )
 from redraft_documents.label_sheets.packing import unpack
+from redraft_documents.label_sheets.writing import joined
 from redraft_documents.origin import Origin
 from redraft_documents.tables import Row, Table, column_key
 
@@ -120,7 +121,7 @@ class _Reader:
                 self._recorded[short_key(outcome.old, outcome.new)].append(marked)
             typed = cells["old_thesis"], cells["new_thesis"]
             found = (outcome.thesis.old, outcome.thesis.new) if outcome.thesis else ([], [])
-            is_same = text_key(*typed) == text_key(*(" ".join(q.text for q in s) for s in found))
+            is_same = text_key(*typed) == text_key(*map(joined, found))
             if not is_same or (outcome.review and outcome.review.thesis):
                 marked.thesis = typed
 
@@ -184,7 +185,8 @@ def _pair(pair_id: str, cells: dict[str, str], place: str) -> Pair:
     student = cells["student"].strip()
     student_id = student if student != pair_id else ""
     step = _STEP.search(cells["drafts"].strip() or (pair_id if student_id else ""))
-    name, drafts = cells["name"].strip(), [*map(int, step.groups())] if step else []
+    drafts = [int(step[1]), int(step[2])] if step else []
+    name = cells["name"].strip()
     origin = Origin(name if name != student else "", section=cells["section"], drafts=drafts)
     return Pair(
         pair_id, old, new, student_id or None, msgspec.to_builtins(origin) or None, comments

@@ -69,17 +69,21 @@ def workbook_bytes(
         *cells, record = pair_row(outcome, key)
         pairs.append([*cells, *in_cells(record)])
     *columns, _ = PairRow._fields
-    columns += map(
-        record_column, range(max(map(len, pairs), default=len(columns) + 1) - len(columns))
-    )
+    # A long record goes on in further columns.
+    record_count = max((len(row) - len(columns) for row in pairs), default=1)
+    columns += map(record_column, range(record_count))
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as workbook:
         workbook.set_properties({"created": _CREATED})
         _add_sheet(workbook, "Labels", LabelRow._fields, labels)
-        _add_sheet(workbook, "Comments", CommentRow._fields, [[*map(_cell, r)] for r in comments])
-        _add_sheet(workbook, "Remarks", RemarkRow._fields, [[*map(_cell, r)] for r in remarks])
-        _add_sheet(workbook, "Pairs", columns, [[*map(_cell, row)] for row in pairs])
+        _add_sheet(workbook, "Comments", CommentRow._fields, _fitted(comments))
+        _add_sheet(workbook, "Remarks", RemarkRow._fields, _fitted(remarks))
+        _add_sheet(workbook, "Pairs", columns, _fitted(pairs))
     return content.getvalue()
+
+
+def _fitted(rows: Iterable[Sequence[str]]) -> list[list[str]]:
+    return [[_cell(text) for text in row] for row in rows]
 
 
 def _cell(text: str) -> str:
@@ -107,7 +111,8 @@ def _add_sheet(
         for place, text in enumerate(row):
             if text:
                 # XlsxWriter would take a text within these tags for markup of its own.
-                text += " " * text.endswith("</r>")
+                if text.endswith("</r>"):
+                    text += " "
                 sheet.write_string(number, place, text, styles[place])
             else:
                 sheet.write_blank(number, place, None, styles[place])

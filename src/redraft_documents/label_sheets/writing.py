@@ -56,7 +56,7 @@ def label_rows(outcome: Outcome, warn: Warn) -> Iterator[LabelRow]:
     for index, before, revision in labelled_changes(outcome):
         texts = *who, before, joined(revision.old), joined(revision.new)
         guess = revision.desirability.label if revision.desirability else ""
-        labels = hers.get(index, revision.purpose), "", YES * (index in hers)
+        labels = hers.get(index, revision.purpose), "", YES if index in hers else ""
         yield LabelRow._make([*map(storable, texts), *labels, revision.purpose, guess, *pair])
 
 
@@ -108,9 +108,15 @@ def remark_rows(result: Result, rules: Sequence[Rule], key: str) -> Iterator[Rem
     listed += [(name, "", "", "") for name in hers if name not in shown]
     for name, title, remark, goes_to in listed:
         words = hers.get(name)
-        action = REMOVE if words == "" else PASS_ON if words and goes_to == "teacher" else ""
+        action = _action(words, goes_to)
         who = origin.student, _step(origin)
         yield RemarkRow(*who, title, remark, goes_to, action, words or "", name, key)
+
+
+def _action(her_words: str | None, goes_to: str) -> str:
+    if her_words == "":
+        return REMOVE
+    return PASS_ON if her_words and goes_to == "teacher" else ""
 
 
 def pair_row(outcome: Outcome, key: str) -> PairRow:

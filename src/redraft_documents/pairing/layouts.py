@@ -106,7 +106,7 @@ def _moodle(entries: Sequence[Entry]) -> Recognised:
     matches = [(entry, match) for entry in entries if (match := _MOODLE.search(entry.name))]
     # With names hidden, everyone is called by the site's word for a participant.
     names, numbers = ({match[group] for _, match in matches} for group in (1, 2))
-    is_one_word = len(names) == 1 < len(numbers) and len(min(names).split()) == 1
+    is_one_word = len(names) == 1 and len(numbers) > 1 and len(min(names).split()) == 1
     for entry, match in matches:
         name, number, kind = " ".join(match[1].split()), match[2], match[3]
         is_numbered = bool(number) and name.split()[1:] == [number]
@@ -135,7 +135,8 @@ def _teams(entries: Sequence[Entry]) -> Recognised:
     assignments = Counter(
         name for name, _ in {(each["name"], each["assignment"]) for _, each in matches}
     )
-    if len(assignments) == 1 < assignments.total() and "Submitted files" not in matches[0][0].name:
+    has_one_owner = len(assignments) == 1 and assignments.total() > 1
+    if has_one_owner and "Submitted files" not in matches[0][0].name:
         # As in class/Ana/Version 1 and class/Ben/Version 1: those are no assignments.
         return found
     for entry, match in matches:
@@ -161,7 +162,9 @@ def _turnitin(entries: Sequence[Entry]) -> Recognised:
             entry for entry in entries if _base_name(entry).lower() == "manifest.txt"
         ]
     found.is_sure = bool(found.paperwork)
-    for entry, match in matches if found.is_sure else []:
+    if not found.is_sure:
+        return found
+    for entry, match in matches:
         if name := (match["name"] or "").replace("_", " "):
             found.submissions.append(Submission(entry, name, name, match["paper"]))
     return found
@@ -190,7 +193,7 @@ def _moment(date: str) -> tuple[int, ...]:
         return ()
     hour = int(match["hour"])
     if match["half"]:
-        hour = hour % 12 + 12 * (match["half"] == "p")
+        hour = hour % 12 + (12 if match["half"] == "p" else 0)
     return int(match["year"]), _MONTHS.index(match["month"]), int(day), hour, int(match["minute"])
 
 

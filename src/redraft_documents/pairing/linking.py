@@ -45,7 +45,8 @@ def link_drafts(
 def _one_to_one(named: dict[HandIn, HandIn]) -> dict[HandIn, HandIn]:
     """A student who has had two names follows the later one."""
     in_order = sorted(named.items(), key=lambda pair: pair[0].key == pair[1].key)
-    return {later: earlier for earlier, later in {b: a for a, b in in_order}.items()}
+    followers = {earlier: later for later, earlier in in_order}
+    return {later: earlier for earlier, later in followers.items()}
 
 
 def _follow(

@@ -48,7 +48,7 @@ def read_mapping(path: Source, drafts: Sequence[Sequence[Submission]]) -> list[M
         if row.problem or not (cells["student"] or is_removed):
             raise InputError("bad_mapping", row.problem or f"{where} names no student.")
         named = [_split(cells[each], index) for each, index in zip(columns, indexes, strict=True)]
-        if not is_removed and any(names[1:] for names in named):
+        if not is_removed and any(len(names) > 1 for names in named):
             continue
         files = [
             [each for name in names for each in _find(name, index, f"{where}, {column},")]

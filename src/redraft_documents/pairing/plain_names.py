@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from redraft_documents.files import extension
@@ -65,11 +66,13 @@ def by_file_name(drafts: Sequence[Sequence[Entry]]) -> list[list[Submission]]:
     folders: dict[str, set[PurePosixPath]] = defaultdict(set)
     for index, draft in enumerate(paths):
         for path in draft:
-            folders[stems.name(index, path).casefold()].update(_folded(path).parents[:-1][:1])
+            if len(path.parts) > 1:
+                folders[stems.name(index, path).casefold()].add(_folded(path).parent)
 
     def submission(index: int, entry: Entry, path: PurePosixPath) -> Submission:
-        own = next((each for each in path.parents[-2::-1] if _folded(each) not in sections), None)
-        shared = (each.name for each in path.parents[-2::-1] if _folded(each) in sections)
+        outermost_first = path.parents[-2::-1]
+        own = next((each for each in outermost_first if _folded(each) not in sections), None)
+        shared = (each.name for each in outermost_first if _folded(each) in sections)
         section = "/".join(
             name for name in shared if not _STATUS.fullmatch(name) and not entry.is_added
         )
@@ -127,8 +130,8 @@ def _without_shared_folders(drafts: Sequence[Sequence[Entry]]) -> list[_Paths]:
         own = (
             parts[:-1] for entry, parts in zip(entries, draft, strict=True) if not entry.is_added
         )
-        levels = [len(set(level)) == 1 for level in zip(*own, strict=False)]
-        depths.append([*levels, False].index(False))
+        shared_levels = takewhile(lambda names: len(set(names)) == 1, zip(*own, strict=False))
+        depths.append(len(list(shared_levels)))
     # The only folder in one draft may be one of the students' folders in another.
     tops = {
         parts[depth].casefold()
@@ -138,8 +141,8 @@ def _without_shared_folders(drafts: Sequence[Sequence[Entry]]) -> list[_Paths]:
     }
 
     def below(parts: tuple[str, ...], depth: int) -> PurePosixPath:
-        shared = [part.casefold() in tops for part in parts[:-1][:depth]]
-        return PurePosixPath(*parts[[*shared, True].index(True) :])
+        shared = list(takewhile(lambda part: part.casefold() not in tops, parts[:-1][:depth]))
+        return PurePosixPath(*parts[len(shared) :])
 
     return [
         [below(parts, depth) for parts in draft] for draft, depth in zip(paths, depths, strict=True)
@@ -223,7 +226,8 @@ def _sections(paths: list[_Paths], stems: _Stems) -> set[PurePosixPath]:
         if len(places) == len({index for index, _ in places}) > 1:
             own = {home for _, home in places}
             students.update(own)
-            found |= own if PurePosixPath() in own else set()
+            if PurePosixPath() in own:
+                found |= own
     # One student may keep two files under the same names, but most will not.
     shared = {home for home, count in students.items() if count > 1}
     if 2 * len(shared) > len({home for _, home in documents} - found):

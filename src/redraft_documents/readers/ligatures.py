@@ -115,8 +115,9 @@ def _is_evidence(glyph: str, words: list[_Around], places: int, is_expected: boo
     if glyph in _PUNCTUATION and not is_expected:
         words = [(a, b) for a, b in words if not (commonness(a) and commonness(b))]
     if glyph.islower() or glyph in _PUNCTUATION:
-        return len(words) > (0 if is_expected and glyph in "?!():;" else 1)
-    return any(is_expected or (a[1:] and len(a + b) > 3) for a, b in words)
+        fewest = 1 if is_expected and glyph in "?!():;" else 2
+        return len(words) >= fewest
+    return any(is_expected or (len(a) > 1 and len(a + b) > 3) for a, b in words)
 
 
 def _respelt(document: Document, glyph: str, ligature: str) -> Document:
@@ -145,7 +146,9 @@ def _respelt(document: Document, glyph: str, ligature: str) -> Document:
 
 def _likeliest(spellings: Iterable[str]) -> str | None:
     """The one English word among them, or the one that is much commoner than the others."""
-    best, rival, *_ = *sorted(set(spellings), key=commonness, reverse=True), "", ""
+    ranked = sorted(set(spellings), key=commonness, reverse=True)
+    best = ranked[0] if ranked else ""
+    rival = ranked[1] if len(ranked) > 1 else ""
     return best if _is_likelier(best, rival) else None
 
 

@@ -64,7 +64,7 @@ def _damaged(word: str, lost: Mapping[str, str]) -> re.Pattern[str] | None:
         if letters[0] in joined:
             one = f"(?:{lost[letters[0]]})"
             # Of three letters, a font may join any two.
-            return f"{letters[0][0]}?{one}{letters[0][2]}?" if letters[0][2:] else one
+            return f"{letters[0][0]}?{one}{letters[0][2]}?" if len(letters[0]) == 3 else one
         is_nameless = _NAMELESS.match(letters[0])
         return f"[{letters[0]}{UNKNOWN}]" if is_nameless else re.escape(letters[0])
 

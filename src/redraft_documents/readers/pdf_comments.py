@@ -96,7 +96,8 @@ def take_balloons(page: Page) -> list[Comment] | None:
     edge = min(lefts) - TOLERANCE
     balloons: list[list[str]] = [[]]
     for part in (part for part in parts if part.left > edge):
-        balloons += [[]] if _BALLOON.match(part.text) else []
+        if _BALLOON.match(part.text):
+            balloons.append([])
         balloons[-1].append(part.text)
     page.lines = [part for part in parts if part.left <= edge]
     texts = ((text, _BALLOON.match(text)) for text in map(" ".join, balloons))

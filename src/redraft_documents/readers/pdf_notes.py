@@ -35,7 +35,7 @@ def _drop(pages: Sequence[Page], small: Iterable[Line]) -> None:
     }
     count = max((place for place, number in enumerate(openings, 1) if number in marks), default=0)
     notes = set(lines[:count])
-    for page in pages if notes else ():
+    for page in pages:
         page.lines = [line for line in page.lines if line not in notes]
     _unmark(pages, marks.intersection(openings), keeps_others=True)
 
@@ -44,7 +44,9 @@ def _unmark(pages: Sequence[Page], notes: Container[str], keeps_others: bool = F
     """Takes out the marks of these notes. Other raised numbers stay marked, or become text."""
 
     def rest(mark: re.Match[str]) -> str:
-        return "" if mark[1] in notes else mark[0] if keeps_others else mark[1]
+        if mark[1] in notes:
+            return ""
+        return mark[0] if keeps_others else mark[1]
 
     for page in pages:
         for line in page.lines:

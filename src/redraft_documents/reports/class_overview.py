@@ -16,7 +16,7 @@ from redraft_documents.reports.student import Comparison
 
 _PASSAGE_CHARACTERS = 120
 
-Drafts = tuple[str, str]
+DraftNames = tuple[str, str]
 
 
 class Mention(NamedTuple):
@@ -32,7 +32,7 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Step:
+class ClassStep:
     """The whole class, from one draft to the next."""
 
     lines: list[Line] = field(default_factory=list)
@@ -103,17 +103,16 @@ class Step:
 
 @dataclass
 class Overview:
-    # By the names of the two drafts.
-    steps: dict[Drafts, Step] = field(default_factory=dict)
+    steps: dict[DraftNames, ClassStep] = field(default_factory=dict)
     # For each student, a line for each step that they are in.
-    students: list[dict[Drafts, Line]] = field(default_factory=list)
+    students: list[dict[DraftNames, Line]] = field(default_factory=list)
     models: set[str] = field(default_factory=set)
 
     def add(self, pairs: list[Comparison], page: str) -> None:
         lines = {}
         for pair in pairs:
             drafts = pair.origin.draft_names
-            lines[drafts] = self.steps.setdefault(drafts, Step()).add(pair, page)
+            lines[drafts] = self.steps.setdefault(drafts, ClassStep()).add(pair, page)
             if pair.result:
                 self.models.add(pair.result.model)
         self.students.append(lines)

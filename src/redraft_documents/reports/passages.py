@@ -51,22 +51,24 @@ def commented(result: Result) -> list[Commented]:
         for number, revision in enumerate(result.revisions)
         for quote in revision.old
     )
-    starts, ends, owners = zip(*held, strict=True) if held else ((), (), ())
     ticks = {tick.comment: tick.responded for tick in result.review.ticks} if result.review else {}
     found = [Commented(at, comment, ticks.get(at)) for at, comment in enumerate(result.comments)]
+    if not held:
+        return found
+    starts, ends, owners = zip(*held, strict=True)
     for each in found:
         start, end = each.comment.start, each.comment.end
-        if start is None or end is None or not held:
+        if start is None or end is None:
             continue
         sentences, is_point = anchored_sentences(result.old, starts, ends, start, end)
-        whole = starts[sentences[0]], ends[sentences[-1]]
-        start, end = whole if is_point else (max(start, whole[0]), min(end, whole[1]))
+        first, last = starts[sentences[0]], ends[sentences[-1]]
+        start, end = (first, last) if is_point else (max(start, first), min(end, last))
         cut = min(end, start + _MOST_QUOTED_CHARACTERS)
         each.passage = " ".join(result.old[start:cut].split()) + ("…" if cut < end else "")
         # She may have left out the full stop.
-        each.is_partial = end - start < whole[1] - whole[0] - 1
+        each.is_partial = end - start < last - first - 1
         if each.is_partial and end - start <= _FEW_CHARACTERS:
-            each.around = _around(result.old, start, end, *whole)
+            each.around = _around(result.old, start, end, first, last)
         each.holders = sorted({*owners[sentences.start : sentences.stop]})
     return found
 

@@ -43,7 +43,8 @@ def essays(portfolio: Portfolio) -> list[Essay]:
             first_step = max(found[-1].steps) + chain[0] - ended
         else:
             found.append(Essay(min(chain), {}))
-        found[-1].steps.update(enumerate(((at, portfolio.pairs[at]) for at in chain), first_step))
+        for step, position in enumerate(chain, first_step):
+            found[-1].steps[step] = position, portfolio.pairs[position]
         ended = chain[-1]
     return found
 

@@ -79,7 +79,8 @@ def _in_reading_order(result: Result) -> Iterator[Row]:
         while waiting and waiting[0][1].old[0].start < before:
             number, move = waiting.popleft()
             old = marked(result, move, "old")
-            yield Row(move, number, old, Markup(), 0, move.old[0].start in old_openers, True)
+            opens = move.old[0].start in old_openers
+            yield Row(move, number, old, Markup(), words=0, opens_paragraph=opens, is_vacated=True)
 
     for number, revision in numbered:
         has_moved = revision.operation == "move"

@@ -99,11 +99,12 @@ def slip_text(outcome: Outcome, rules: Sequence[Rule]) -> str:
     notes = feedback(outcome, rules).for_student if isinstance(outcome, Result) else []
     slip = slip_of(outcome, Origin.of(outcome), notes)
     del slip.comments[_MOST_COMMENTS_IN_TEXT:]
-    return "\n\n".join(filter(None, ("\n".join(filter(None, part)) for part in _parts(slip))))
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in _parts(slip))
 
 
 def _parts(slip: Slip) -> Iterator[list[str]]:
-    yield [": ".join(filter(None, ("Your revision", slip.drafts))), slip.headline, *slip.cautions]
+    title = f"Your revision: {slip.drafts}" if slip.drafts else "Your revision"
+    yield [title, slip.headline, *slip.cautions]
     if slip.note:
         yield ["From your teacher", slip.note]
     if thesis := slip.thesis:
@@ -123,8 +124,10 @@ def _comment_text(comment: SlipComment) -> str:
 
 
 def _remark_text(remark: SlipRemark) -> str:
-    quote = remark.quote and ("Removed: " if remark.is_removed else "") + _quoted(remark.quote)
-    return _item(remark.title, remark.text, quote)
+    if not remark.quote:
+        return _item(remark.title, remark.text)
+    label = "Removed: " if remark.is_removed else ""
+    return _item(remark.title, remark.text, label + _quoted(remark.quote))
 
 
 def _item(*lines: str) -> str:

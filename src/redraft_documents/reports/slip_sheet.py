@@ -99,7 +99,7 @@ def _height(slip: Slip) -> float:
     if slip.remarks:
         height += _SECTION + sum(
             _GAP
-            + bool(each.title)
+            + (1 if each.title else 0)
             + count_lines(each.text, _WIDTH)
             + count_lines(each.quote, _QUOTE_WIDTH)
             for each in slip.remarks
@@ -109,4 +109,4 @@ def _height(slip: Slip) -> float:
 
 def _comment_height(comment: SlipComment) -> float:
     lines = count_lines(comment.text, _WIDTH) + count_lines(comment.in_context, _PASSAGE_WIDTH)
-    return _GAP + lines + (comment.tick is not None)
+    return _GAP + lines + (0 if comment.tick is None else 1)

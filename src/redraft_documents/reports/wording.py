@@ -118,5 +118,6 @@ def headline(summary: Summary) -> str:
         )
     if breaks := summary.paragraph_breaks:
         for count, what in ((breaks.added, "added"), (breaks.removed, "removed")):
-            said += [f"{counted(count, 'paragraph break')} {what}."] if count else []
+            if count:
+                said.append(f"{counted(count, 'paragraph break')} {what}.")
     return " ".join(said) or "No changes in the body of the essay."
