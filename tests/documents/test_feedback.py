@@ -143,8 +143,9 @@ def test_her_edits_remove_reword_and_pass_on_and_outlive_their_rule():
     assert (names(given.removed), given.suggestions) == (["sentences_added"], [])
 
 
-def test_an_alert_never_reaches_the_student_and_its_text_earns_no_praise():
-    marked = change("", "A survey found that 40 percent of buses were late.[12]", "evidence", 0.9)
+@pytest.mark.parametrize("mark", ["[12]", "[citation\r\nneeded]"])
+def test_an_alert_never_reaches_the_student_and_its_text_earns_no_praise(mark):
+    marked = change("", FACT + mark, "evidence", 0.9)
     result = with_roles((KEPT, "claim", 0.8), (marked, "evidence", 0.9))
     result.review = Review(remarks=[CorrectedRemark("web_marks", "Copied?")])
     given = feedback(result, RULES)

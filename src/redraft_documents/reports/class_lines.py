@@ -9,10 +9,10 @@ from redraft_core.purposes import Purpose
 from redraft_core.records import Failure, Quote, Result
 from redraft_documents.origin import Origin, bare_name, failure_status
 from redraft_documents.reports.changes import sentences
+from redraft_documents.reports.comparison import Comparison
 from redraft_documents.reports.depth import Depth
 from redraft_documents.reports.feedback import Note
 from redraft_documents.reports.outline import is_doubtful, thesis_change
-from redraft_documents.reports.student import Comparison
 
 _OPENING_CHARACTERS = 70
 _QUOTED_CHARACTERS = 300

@@ -10,9 +10,9 @@ from redraft_core.records import CommentOutcome, Result
 from redraft_core.words import tokens, words
 from redraft_documents.reports import standing
 from redraft_documents.reports.class_lines import Line, line_of, quoted, shortened
+from redraft_documents.reports.comparison import Comparison
 from redraft_documents.reports.depth import BAND_NAMES, Band
 from redraft_documents.reports.feedback import Rule
-from redraft_documents.reports.student import Comparison
 
 _PASSAGE_CHARACTERS = 120
 

@@ -13,12 +13,12 @@ from redraft_core.records import Outcome
 from redraft_documents.origin import is_erased
 from redraft_documents.reports.class_overview import Overview, shows
 from redraft_documents.reports.class_table import class_csv, csv_row
+from redraft_documents.reports.comparison import Comparison
 from redraft_documents.reports.feedback import Rule, rules_bearing_on
 from redraft_documents.reports.pages import render
 from redraft_documents.reports.portfolios import Essay, Portfolio, adjacent_portfolios, essays
 from redraft_documents.reports.slip import Slip
-from redraft_documents.reports.slip_sheet import slips_page
-from redraft_documents.reports.student import Comparison, slip_page, student_page
+from redraft_documents.reports.student import slip_page, slips_page, student_page
 from redraft_documents.tables import EXCEL_MARK
 
 CLASS_PAGE = "index.html"
@@ -68,7 +68,7 @@ class ClassReport:
     def class_page(self, portfolios: Iterable[Portfolio]) -> Iterable[str]:
         """This and the next four each give one file of a report whose pages are not named."""
         overview = Overview()
-        # Half the rules only praise, and they cost the most.
+        # Most rules that praise a student are not on this page, and they cost the most.
         report = replace(self, rules=rules_bearing_on(shows, self.rules))
         for essay in chain.from_iterable(map(essays, portfolios)):
             overview.add(report._compared(essay), f"{STUDENTS}/{_nameless(essay)}")

@@ -7,8 +7,8 @@ from redraft_core.records import Failure, Operation, Outcome, Result, Summary
 from redraft_documents.origin import Origin, failure_status, is_erased
 from redraft_documents.reports import standing
 from redraft_documents.reports.changes import sentences
+from redraft_documents.reports.comparison import Comparison
 from redraft_documents.reports.feedback import Feedback, Rule
-from redraft_documents.reports.student import Comparison
 from redraft_documents.reports.wording import status
 from redraft_documents.tables import csv_line
 

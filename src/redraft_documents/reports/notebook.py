@@ -5,9 +5,9 @@ from hashlib import sha256
 import msgspec
 
 from redraft_core.records import Outcome
+from redraft_documents.reports.comparison import Comparison
 from redraft_documents.reports.feedback import load_rules
 from redraft_documents.reports.pages import render
-from redraft_documents.reports.student import Comparison
 
 
 def notebook_html(outcome: Outcome) -> str:

@@ -1,10 +1,8 @@
 """Fitting a slip to one sheet of A4 or Letter, by counting the lines of slip.css."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from redraft_documents.reports.lines import count_lines, shortened
-from redraft_documents.reports.pages import render
 from redraft_documents.reports.slip import Slip, SlipComment
 
 # Letter is the shorter sheet and A4 the narrower. All heights are in lines of text.
@@ -23,11 +21,6 @@ _PASSAGE_WIDTH = 38.0
 _FEWEST_LINES = 3
 _FEWEST_COMMENTS = 4
 _FEWEST_NOTE_LINES = 8
-
-
-def slips_page(slips: Sequence[Slip], title: str) -> Iterator[str]:
-    """Of slips that are already `fitted`."""
-    return render("slips.html", slips=slips, title=title)
 
 
 def fitted(slip: Slip) -> Slip:
