@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, repeat
+from math import ceil
 
 # In ems: a little more than the usual sans-serif and serif text faces need.
 _WIDTHS = {
@@ -38,8 +39,10 @@ def shortened(text: str, lines: int, width: float) -> str:
 
 
 def _fits_easily(text: str, lines: int, width: float) -> bool:
-    """Far quicker than wrapping, which never leaves as much as half the room unused."""
-    return "\n" not in text and "\r" not in text and 2 * sum(_widths(text)) <= lines * width
+    """Far quicker than wrapping. Two lines in a row hold all but a letter of one full line."""
+    if "\n" in text or "\r" in text:
+        return False
+    return sum(_widths(text)) <= ceil(lines / 2) * (width - _WIDEST)
 
 
 def _breaks(text: str, width: float) -> Iterator[int]:
