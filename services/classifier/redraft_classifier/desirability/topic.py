@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -59,4 +60,10 @@ def _nearby_words(subject: RevisionInDrafts) -> set[str]:
         (subject.new_draft, subject.new) if subject.new else (subject.old_draft, subject.old)
     )
     start, end = spans[0].start, spans[-1].end
-    return {*words(tokens(f"{draft[max(start - _REACH, 0) : start]} {draft[end : end + _REACH]}"))}
+    around = draft[max(start - _REACH, 0) : start].split() + draft[end : end + _REACH].split()
+    return set().union(*map(_words_in, around))
+
+
+@lru_cache(maxsize=20_000)
+def _words_in(unspaced: str) -> list[str]:
+    return words(tokens(unspaced))
