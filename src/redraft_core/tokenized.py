@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from redraft_core.handoff import Sentence
+from redraft_core.word_cache import WordCache
 from redraft_core.words import stems, tokens, words
 
 # Edit distance is quadratic, and the start of a run-on is enough to compare it by.
@@ -19,10 +20,26 @@ class TokenizedSentence(NamedTuple):
 Split = Callable[[str], TokenizedSentence]
 
 
-def split_sentence(text: str) -> TokenizedSentence:
-    found = tokens(text)
+def _split_word(word: str) -> tuple[tuple[str, ...], ...]:
+    found = tokens(word)
     lower_case = words(found)
-    return TokenizedSentence(found, lower_case, set(stems(lower_case)))
+    return tuple(found), tuple(lower_case), tuple(stems(lower_case))
+
+
+_WORDS = WordCache(_split_word, 30_000)
+
+
+def split_sentence(text: str) -> TokenizedSentence:
+    """No token spans white space, so each word is split alone, with the marks that touch it."""
+    found: list[str] = []
+    lower_case: list[str] = []
+    stemmed: list[str] = []
+    for word in text.split():
+        own_tokens, own_words, own_stems = _WORDS[word]
+        found += own_tokens
+        lower_case += own_words
+        stemmed += own_stems
+    return TokenizedSentence(found, lower_case, set(stemmed))
 
 
 class TokenizedDraft:

@@ -15,8 +15,8 @@ from redraft_core.handoff import Sentence
 from redraft_core.limits import MAX_DRAFT_SENTENCES
 from redraft_core.words import LETTER_OR_DIGIT
 
-_PLAIN = str.maketrans("“”‘’«»\n\r\t\xa0", '""\'\'""    ')
-_MISSING_SPACE = re.compile(r"(?<=[a-z)]{2}[.?!])(?=[A-Z][a-z]*(?:[ ,']|$))")
+_PLAIN = dict(zip("“”‘’«»\n\r\t\xa0", '""\'\'""    ', strict=True))
+_MISSING_SPACE = re.compile(r"[.?!](?<=[a-z)]{2}.)(?=[A-Z][a-z]*(?:[ ,']|$))")
 _ADDRESS = re.compile(r"://|www\.|@")
 _STOP_BEFORE_CAPITAL = re.compile(r"\.(?= +\"?[A-Z])")
 _STOP_BETWEEN_WORDS = re.compile(r"\S*\. +\"?[A-Z]\S*")
@@ -74,7 +74,9 @@ def split_draft(name: str, text: str, known: dict[str, Spans] | None = None) -> 
 
 
 def split_paragraph(paragraph: str) -> Spans:
-    text = paragraph.translate(_PLAIN)
+    text = paragraph
+    for mark, plain in _PLAIN.items():
+        text = text.replace(mark, plain)
     spans: Spans = []
     for start, end in _pieces(text):
         if spans and (cited := _citation(text, spans[-1][1], start)):
@@ -97,9 +99,9 @@ def _pieces(text: str) -> Spans:
     cuts.update(found.end() for found in _STOP_BEFORE_CAPITAL.finditer(text))
     cuts.update(_list_cuts(text))
     for gap in _MISSING_SPACE.finditer(text):
-        word = text[max(0, gap.start() - _REACH) : gap.start()].rsplit(" ", 1)[-1]
+        word = text[max(0, gap.end() - _REACH) : gap.end()].rsplit(" ", 1)[-1]
         if not _ADDRESS.search(word):
-            cuts.add(gap.start())
+            cuts.add(gap.end())
     for note in _NOTE_NUMBER.finditer(text):
         word = last_word(text[max(0, note.start() - _REACH) : note.start() + 1])
         if word.lower() not in BEFORE_NUMBER:

@@ -39,7 +39,10 @@ class Crf:
         self.labels_of_purpose = np.array(PURPOSES)[:, None] == np.array(
             [*map(purpose_of, self.labels)]
         )
-        self.unchanged = np.array([purpose_of(label) == NOCHANGE for label in self.labels])
+        unchanged = np.array([purpose_of(label) == NOCHANGE for label in self.labels])
+        # Added to a step's scores, each of these forbids all other labels.
+        self.only_unchanged, self.only_changed = FORBIDDEN * ~unchanged, FORBIDDEN * unchanged
+        self.only_step = dict(zip(STEPS, FORBIDDEN * ~self.labels_of_step, strict=True))
 
     def score(self, features: Features) -> Floats:
         """Each label's score at one step."""

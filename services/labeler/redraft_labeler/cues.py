@@ -163,7 +163,7 @@ class Cues:
 
 def _text(essay: Essay, tokens: list[str], words: list[str]) -> list[float]:
     signals = {_SIGNAL_OF[word] for word in _SIGNAL_OF.keys() & words}
-    tags = list(essay.lexicon.tags(words))
+    tags = essay.lexicon.tags(words)
     names = sum(token[0].isupper() and token != "I" for token in tokens[1:])
     return [
         math.log1p(len(words)),

@@ -1,11 +1,10 @@
 """What the labeler knows of English words: base forms, parts of speech, synonyms and opposites."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
+from redraft_core.word_cache import WordCache
 from redraft_labeler.contrasts import SIDES_OF
 
 TAGS = ["noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition"]
@@ -62,20 +61,19 @@ class Word(NamedTuple):
 class Lexicon:
     def __init__(self, content: bytes) -> None:
         self.tables = msgspec.msgpack.decode(content, type=Tables)
-        self._words = lru_cache(maxsize=10_000)(self._look_up)
-        self._tags = lru_cache(maxsize=50_000)(self._tag)
+        self._words = WordCache(self._look_up, 10_000)
+        self._tags = WordCache(self._tag, 50_000)
 
-    def tags(self, tokens: list[str]) -> Iterator[str]:
+    def tags(self, tokens: list[str]) -> list[str]:
         """Each token's commonest part of speech, whatever its context."""
-        if max(map(len, tokens), default=0) > _LONGEST_WORD:
-            tokens = [token[:_LONGEST_WORD] for token in tokens]
-        return map(self._tags, tokens)
+        return [self._tags[token] for token in tokens]
 
     def look_up(self, word: str) -> Word:
         """`word` is in lower case."""
-        return self._words(word[:_LONGEST_WORD])
+        return self._words[word[:_LONGEST_WORD]]
 
     def _tag(self, token: str) -> str:
+        token = token[:_LONGEST_WORD]
         if not token[0].isalpha():
             return "number" if token[0].isdigit() else "punctuation"
         word = token.lower().partition("'")[0]
@@ -91,7 +89,7 @@ class Lexicon:
         bases = {base for base, _ in self._readings(head)}
         fields = [self.tables.entries[base].split("|") for base in bases]
         senses, kindred, opposites = (
-            frozenset(sense for field in fields for sense in field[k].split()) for k in (1, 2, 3)
+            frozenset(" ".join([field[k] for field in fields]).split()) for k in (1, 2, 3)
         )
         known = bool(bases) or head in _CLOSED or not head.isalpha() or word.endswith("n't")
         forms = frozenset({head, *bases})
@@ -108,8 +106,10 @@ class Lexicon:
         if (base := self.tables.irregular.get(word, "")) in entries:
             found.append((base, entries[base][0]))
         for ending, replacement, kinds in _ENDINGS:
+            if not word.endswith(ending):
+                continue
             base = word.removesuffix(ending) + replacement
-            if word.endswith(ending) and len(base) > 2 and base in entries:
+            if len(base) > 2 and base in entries:
                 found += [(base, k) for k in entries[base].partition("|")[0] if k in kinds][:1]
         own = [(word, entries[word][0])] if word in entries else []
         return found + own if word.endswith(("ed", "ing", "s")) else own + found

@@ -8,7 +8,7 @@ import numpy as np
 
 from redraft_core.handoff import Block
 from redraft_core.net import Floats
-from redraft_labeler.crf import FORBIDDEN, Crf
+from redraft_labeler.crf import Crf
 from redraft_labeler.features import Lattice
 from redraft_labeler.sequence import STEPS, Cursors, cursors, mutate, reach
 
@@ -50,6 +50,12 @@ class BlockSearch:
         self.end = (block.old + self.reach[0], block.new + self.reach[1])
         self._scores: dict[Cursors, Floats] = {}
 
+    def is_forced(self, path: str) -> bool:
+        """Whether it aligns identical sentences, and then has only one draft left to walk."""
+        rest = path.lstrip("M")
+        aligned = cursors(path.removesuffix(rest), self.start)
+        return len(set(rest)) < 2 and all(map(self.lattice.identical, aligned))
+
     def run(self, seeds: Iterable[str]) -> Settled:
         seen = {path: self._label(path) for path in seeds}
         parents, generations = list(seen.values()), 0
@@ -76,8 +82,7 @@ class BlockSearch:
 
     def held_to(self, path: str) -> Floats:
         """Scores for purposes alone. The fixed operations outrank even what the cursors forbid."""
-        allowed = self.crf.labels_of_step[[*map(STEPS.index, path)]]
-        return self._scores_along(path) + 2 * FORBIDDEN * ~allowed
+        return self._scores_along(path) + 2 * np.array([self.crf.only_step[step] for step in path])
 
     def _label(self, path: str) -> Candidate:
         operations = self.crf.marginals(self._scores_along(path))[0] @ self.crf.labels_of_step.T
@@ -95,17 +100,24 @@ class BlockSearch:
         return self._aligner_odds(path) + 2 * _SMOOTHING * len(path)
 
     def _scores_along(self, path: str) -> Floats:
-        places = cursors(path, self.start)
-        for at in places:
-            if at not in self._scores:
-                score = self.crf.score(self.lattice.features(at, self.end))
-                self._scores[at] = score + FORBIDDEN * ~self._possible(at)
-        return np.array([self._scores[at] for at in places])
+        steps = zip(path, cursors(path, self.start), strict=True)
+        return np.array([self._step_scores(step, at) for step, at in steps])
 
-    def _possible(self, at: Cursors) -> np.ndarray:
+    def _step_scores(self, step: str, at: Cursors) -> Floats:
+        # One label is possible here, so no feature can sway this step or its neighbours.
+        if step == "M" and self.lattice.identical(at):
+            return self.crf.only_unchanged
+        return self._scores_at(at)
+
+    def _scores_at(self, at: Cursors) -> Floats:
+        if at not in self._scores:
+            self._scores[at] = self.crf.score(self.lattice.features(at, self.end)) + self._bars(at)
+        return self._scores[at]
+
+    def _bars(self, at: Cursors) -> Floats:
         if at[0] == self.end[0] or at[1] == self.end[1]:
-            return self.crf.labels_of_step[STEPS.index("A" if at[0] == self.end[0] else "D")]
-        return self.crf.unchanged if self.lattice.identical(at) else ~self.crf.unchanged
+            return self.crf.only_step["A" if at[0] == self.end[0] else "D"]
+        return self.crf.only_unchanged if self.lattice.identical(at) else self.crf.only_changed
 
 
 class JointSearch(BlockSearch):

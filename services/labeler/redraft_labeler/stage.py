@@ -64,12 +64,11 @@ class Labeler:
         return write_units(aligned, lattice, self._regroup(lattice, groups), self.gives_marginals)
 
     def _settle(self, lattice: Lattice, block: Block) -> list[Group]:
-        start, steps = (block.old, block.new), set(block.path)
-        if steps == {"M"} and all(map(lattice.identical, cursors(block.path, start))):
+        start = (block.old, block.new)
+        if set(block.path) == {"M"} and all(map(lattice.identical, cursors(block.path, start))):
             return groups_along(block.path, start)
         search = BlockSearch(self.crf, lattice, block)
-        # Sentences of one draft alone can be walked in only one way.
-        path = block.path if steps in ({"A"}, {"D"}) else self._search(search, block)
+        path = block.path if search.is_forced(block.path) else self._search(search, block)
         return read_groups(search, path) if self.gives_marginals else groups_along(path, start)
 
     def _search(self, search: BlockSearch, block: Block) -> str:

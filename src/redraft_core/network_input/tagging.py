@@ -7,6 +7,7 @@ from tokenizers import Tokenizer
 
 from redraft_core.handoff import Labelled, Tagged, Unit, changed_units
 from redraft_core.records import Pair
+from redraft_core.word_cache import WordCache
 
 TOKENIZER_FILE = "tokenizer.json"
 
@@ -23,7 +24,7 @@ class Tagger:
     def __init__(self, tokenizer: bytes) -> None:
         self.tokenizer = Tokenizer.from_buffer(tokenizer)
         self.start, self.mask = self._split_word("[CLS] [MASK]")
-        self._word = lru_cache(maxsize=50_000)(self._split_word)
+        self._words = WordCache(self._split_word, 50_000)
 
     def _split_word(self, word: str) -> list[int]:
         return self.tokenizer.encode(word, add_special_tokens=False).ids
@@ -33,8 +34,8 @@ class Tagger:
 
     def _split(self, words: list[str]) -> list[int]:
         ids: list[int] = []
-        for pieces in map(self._word, words):
-            ids += pieces
+        for word in words:
+            ids += self._words[word]
         return ids
 
     def _context(self, text: str, after_edit: bool, before_edit: bool) -> list[int]:
