@@ -14,9 +14,9 @@ _NO_SOURCE = (
     r"|June|July|August|September|October|November|December)\b"
 )
 _CITATION = re.compile(
-    rf"\((?!{_NO_SOURCE})(?:qtd\. in )?(?:{_NAMES}|{_TITLE}),? (?:{_YEAR}|{_PLACE}|{_PAGES})"
-    rf"(?:[,;] [^()]{{1,80}})?\)|\({_PLACE}\)|\({_NAME} et al\.?\)"
-    rf"|(?<=[\"”] )\((?:{_NAMES}|{_TITLE}|{_PAGES})\)|(?<=[\"”])\((?:{_NAMES}|{_PAGES})\)"
+    rf"\((?:(?!{_NO_SOURCE})(?:qtd\. in )?(?:{_NAMES}|{_TITLE}),? (?:{_YEAR}|{_PLACE}|{_PAGES})"
+    rf"(?:[,;] [^()]{{1,80}})?|{_PLACE}|{_NAME} et al\.?"
+    rf"|(?<=[\"”] \()(?:{_NAMES}|{_TITLE}|{_PAGES})|(?<=[\"”]\()(?:{_NAMES}|{_PAGES}))\)"
 )
 
 

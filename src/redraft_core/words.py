@@ -4,10 +4,11 @@ import re
 import unicodedata
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
-_LETTER = r"\w\u0300-\u036f"
-_WORD = rf"[{_LETTER}][{_LETTER}{_INVISIBLE}]*"
+# `a-z` is in `\w`, but is quicker to test.
+_LETTER = r"a-z\w\u0300-\u036f"
+_WORD = rf"[{_LETTER}][{_LETTER}{_INVISIBLE}]*+"
 _TOKEN = re.compile(
-    rf"\d+(?:[.,]\d+)+|{_WORD}(?:['’‘ʼ`´]{_WORD})*|\.{{2,}}|''|``|[^\s{_INVISIBLE}\x00-\x1f]"
+    rf"\d\d*(?:[.,]\d+)+|{_WORD}(?:['’‘ʼ`´]{_WORD})*|\.\.+|''|``|[^\s{_INVISIBLE}\x00-\x1f]"
 )
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _RESPELL = {

@@ -32,19 +32,26 @@ def _opens(draft: Sequence[Sentence], index: int) -> bool:
 def _steps(
     old: Sequence[Sentence], new: Sequence[Sentence], links: list[Link]
 ) -> Iterator[tuple[int, int, str]]:
-    """Between links, both drafts finish their paragraphs before either starts another."""
     for (top, left), (bottom, right) in pairwise([(-1, -1), *links, (len(old), len(new))]):
-        i, j = top + 1, left + 1
-        old_breaks = [k for k in range(i, bottom + 1) if _opens(old, k)] or [bottom]
-        new_breaks = [k for k in range(j, right + 1) if _opens(new, k)] or [right]
-        stops = (old_breaks[0], new_breaks[0]), (old_breaks[-1], new_breaks[-1]), (bottom, right)
-        for old_stop, new_stop in stops:
-            yield from ((k, j, "D") for k in range(i, old_stop))
-            i = old_stop
-            yield from ((i, k, "A") for k in range(j, new_stop))
-            j = new_stop
+        if (top + 1, left + 1) != (bottom, right):
+            yield from _lone_steps(old, new, (top + 1, left + 1), (bottom, right))
         if bottom < len(old):
             yield bottom, right, "M"
+
+
+def _lone_steps(
+    old: Sequence[Sentence], new: Sequence[Sentence], start: Link, end: Link
+) -> Iterator[tuple[int, int, str]]:
+    """Between links, both drafts finish their paragraphs before either starts another."""
+    (i, j), (bottom, right) = start, end
+    old_breaks = [k for k in range(i, bottom + 1) if _opens(old, k)] or [bottom]
+    new_breaks = [k for k in range(j, right + 1) if _opens(new, k)] or [right]
+    stops = (old_breaks[0], new_breaks[0]), (old_breaks[-1], new_breaks[-1]), end
+    for old_stop, new_stop in stops:
+        yield from ((k, j, "D") for k in range(i, old_stop))
+        i = old_stop
+        yield from ((i, k, "A") for k in range(j, new_stop))
+        j = new_stop
 
 
 def _join_replacements(blocks: list[Block]) -> list[Block]:

@@ -13,7 +13,7 @@ from redraft_aligner.abbreviations import (
 
 _PLAIN_END = re.compile(r"[a-z]{7}\.")
 _LIST_NUMBER = re.compile(
-    r"(?:^\W*|: +)(?:\d{1,2}|[A-Za-z]|[IVXivx]{1,4})\.$|^[^(]*(?<!\S)(?:\d{1,2}|[A-Za-z])\.\)$"
+    r"(?:\W*|.*: +)(?:\d{1,2}|[A-Za-z]|[IVXivx]{1,4})\.|(?:[^(]*\s)?(?:\d{1,2}|[A-Za-z])\.\)"
 )
 _SOFT_END = re.compile(r"""(?:[.?!]["')\]]+|\.\s?\.|\d\.|\beds?\.)$""")
 _OMISSION = re.compile(r"[^.\s] +\. ?\. ?\.$")
@@ -40,7 +40,7 @@ def is_false_end(before: str, after: str) -> bool:
     # Most sentences end so, and need no other rule.
     if _PLAIN_END.fullmatch(before[-8:]):
         return False
-    if _LIST_NUMBER.search(before):
+    if _LIST_NUMBER.fullmatch(before):
         return True
     word = last_word(before)
     if may_be_last(word):

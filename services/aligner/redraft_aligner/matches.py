@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from itertools import chain, pairwise, repeat
+from itertools import chain, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -170,27 +170,23 @@ def _shared_weight(old: TokenizedDraft, new: TokenizedDraft) -> tuple[Floats, Fl
     A stem weighs more the rarer it is in this pair. Weights are whole numbers, so that their
     sums are exact in any order.
     """
-    uses = Counter(chain(*old.stems, *new.stems))
-    total = len(old) + len(new) + 20
-    by_uses = {count: round(4 * math.log(total / count)) for count in set(uses.values())}
-    weight = {stem: by_uses[count] for stem, count in uses.items()}
-    shared = set().union(*old.stems) & set().union(*new.stems)
-    column = {stem: k for k, stem in enumerate(shared)}
-
-    def table(draft: TokenizedDraft) -> Floats:
-        # The stems that the other draft lacks fall into a last column, which is cut off.
-        columns = np.fromiter(map(column.get, chain(*draft.stems), repeat(len(column))), np.intp)
-        rows = np.arange(len(draft)).repeat([len(found) for found in draft.stems])
-        present = np.zeros((len(draft), len(column) + 1), np.float32)
-        present[rows, columns] = 1
-        return present[:, :-1]
-
-    def mass(draft: TokenizedDraft) -> Floats:
-        return np.array([1 + sum(map(weight.__getitem__, found)) for found in draft.stems], "f4")
-
-    weighted = table(old)
-    weighted *= np.array([weight[stem] for stem in column], np.float32)
-    return weighted @ table(new).T, mass(old), mass(new)
+    sentences = old.stems + new.stems
+    numbers = defaultdict[str, int](count().__next__)
+    # An entry for each use of a stem.
+    stem = np.fromiter(map(numbers.__getitem__, chain(*sentences)), np.intp)
+    sentence = np.arange(len(sentences)).repeat([len(found) for found in sentences])
+    uses = np.bincount(stem)
+    old_uses = np.bincount(stem[sentence < len(old)], minlength=len(uses))
+    weight = np.rint(4 * np.log((len(sentences) + 20) / uses)).astype(np.float32)
+    mass = 1 + np.bincount(sentence, weight[stem], len(sentences)).astype(np.float32)
+    is_shared = (old_uses > 0) & (old_uses < uses)
+    # The stems that one draft lacks fall into a first column, which is cut off.
+    column = is_shared.cumsum() * is_shared
+    present = np.zeros((len(sentences), 1 + is_shared.sum()), np.float32)
+    present[sentence, column[stem]] = 1
+    in_old, in_new = present[: len(old), 1:], present[len(old) :, 1:]
+    in_old *= weight[is_shared]
+    return in_old @ in_new.T, mass[: len(old)], mass[len(old) :]
 
 
 def _wording(old: list[str], new: list[str]) -> list[float]:

@@ -49,6 +49,14 @@ def _share_little(old: list[str], new: list[str]) -> bool:
     shorter, longer = sorted((old, new), key=len)
     if len(shorter) < _FEWEST_WORDS:
         return False
-    phrases = set(zip(shorter, shorter[1:], shorter[2:], strict=False))
-    shared = phrases.intersection(zip(longer, longer[1:], longer[2:], strict=False))
-    return len(shared) < _LEAST_SHARED_PHRASES * len(phrases)
+    # As a rule the openings alone share enough.
+    opening = len(shorter) // 6
+    shared = _phrases(shorter[:opening]) & _phrases(longer[:opening])
+    if len(shared) >= _LEAST_SHARED_PHRASES * len(shorter):
+        return False
+    phrases = _phrases(shorter)
+    return len(phrases & _phrases(longer)) < _LEAST_SHARED_PHRASES * len(phrases)
+
+
+def _phrases(words: list[str]) -> set[tuple[str, str, str]]:
+    return set(zip(words, words[1:], words[2:], strict=False))

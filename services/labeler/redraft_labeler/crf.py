@@ -31,6 +31,7 @@ class Crf:
         shape = (-1, len(self.labels))
         self.rows = {name: row for row, name in enumerate(weights.attributes, len(MEASURES))}
         self.states = np.frombuffer(weights.states, "<f4").reshape(shape).astype(float)
+        self._of_measures = self.states[: len(MEASURES)]
         self.transitions = np.frombuffer(weights.transitions, "<f4").reshape(shape).astype(float)
         self._transition_odds = np.exp(self.transitions)
         self.steps = [step_of(label) for label in self.labels]
@@ -47,8 +48,8 @@ class Crf:
     def score(self, features: Features) -> Floats:
         """Each label's score at one step."""
         names = features.old + features.new + features.both
-        rows = [*filter(None, map(self.rows.get, names))]
-        return self.states.take(rows, 0).sum(0) + features.measures @ self.states[: len(MEASURES)]
+        rows = np.fromiter(filter(None, map(self.rows.get, names)), np.intp)
+        return self.states.take(rows, 0).sum(0) + features.measures.dot(self._of_measures)
 
     def viterbi(self, scores: Floats) -> tuple[list[int], float]:
         """The likeliest labels for a sequence of steps' scores, and their total score."""
@@ -68,7 +69,7 @@ class Crf:
         odds = np.exp(scores - peaks)
         forward, backward = odds.copy(), np.ones_like(odds)
         for t in range(1, len(odds)):
-            forward[t] *= forward[t - 1] @ self._transition_odds
-            backward[-t - 1] = self._transition_odds @ (odds[-t] * backward[-t])
+            forward[t] *= forward[t - 1].dot(self._transition_odds)
+            backward[-t - 1] = self._transition_odds.dot(odds[-t] * backward[-t])
         total = forward[-1].sum()
         return forward * backward / total, float(np.log(total) + peaks.sum())

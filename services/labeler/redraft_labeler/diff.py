@@ -19,7 +19,7 @@ class Hunk(NamedTuple):
 
 def hunks(old: list[str], new: list[str]) -> list[Hunk]:
     found, i, j = [], 0, 0
-    for same in Indel.opcodes(old, new).as_matching_blocks():
+    for same in Indel.editops(old, new).as_matching_blocks():
         if (same.a, same.b) != (i, j):
             found.append(Hunk(i, same.a, j, same.b))
         i, j = same.a + same.size, same.b + same.size

@@ -65,5 +65,6 @@ class Essay(TokenizedDraft):
 
         A draft of one paragraph has neither.
         """
-        first, last = (end in self.paragraphs[index] for end in (self.body.start, self.body[-1]))
+        paragraph = self.paragraphs[index]
+        first, last = self.body.start in paragraph, self.body[-1] in paragraph
         return first and not last, last and not first

@@ -1,7 +1,6 @@
 """The CRF's features at two cursors. They never see a candidate's operation."""
 
 from bisect import bisect_right
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +13,34 @@ from redraft_labeler.essay import Essay
 from redraft_labeler.lexicon import TAGS, Lexicon
 from redraft_labeler.sequence import Cursors, cursors
 
-# Part-of-speech counts of both sentences, then their differences at three pairs of cursors.
-MEASURES = [
-    f"{kind}:{tag}" for kind in ("old", "new", "here", "skip-new", "skip-old") for tag in TAGS
-]
+# The pairs of sentences that a step compares, by how far each lies past its cursor.
+_COMPARED = {"here": (0, 0), "skip-new": (0, 1), "skip-old": (1, 0)}
+# Part-of-speech counts of both sentences, then their differences in those pairs.
+MEASURES = [f"{kind}:{tag}" for kind in ("old", "new", *_COMPARED) for tag in TAGS]
 _PUNCTUATION = TAGS.index("punctuation")
 # The empty row of an essay's `tag_counts`.
 _NO_SENTENCE = -1
 _NO_MATCH = -7.0
-_LIKENESS = (-0.75, -0.7, -0.65, -0.6, -0.55, -0.5, -0.4, -0.3, -0.2, -0.1, 0)
-_ODDS = (-4, -2, -1, 0, 1, 2, 4)
-_SIZES = (1, 2, 4, 7, 12, 20, 32)
+
+
+class _Scale:
+    """A feature for each bar that a value reaches, so that near values share their evidence."""
+
+    def __init__(self, name: str, bars: tuple[float, ...]) -> None:
+        self.bars, self.names = bars, [f"{name}>={bar}" for bar in bars]
+
+    def reached(self, value: float) -> list[str]:
+        return self.names[: bisect_right(self.bars, value)]
+
+
+_LIKENESS_BARS = (-0.75, -0.7, -0.65, -0.6, -0.55, -0.5, -0.4, -0.3, -0.2, -0.1, 0)
+_ODDS_BARS = (-4, -2, -1, 0, 1, 2, 4)
+_SIZE_BARS = (1, 2, 4, 7, 12, 20, 32)
+_LIKENESS = {name: _Scale(f"{name}:likeness", _LIKENESS_BARS) for name in _COMPARED}
+_ODDS = {name: _Scale(f"{name}:odds", _ODDS_BARS) for name in _COMPARED}
+_LENGTH = _Scale("length", _SIZE_BARS[3:])
+_LONGER, _SHORTER = _Scale("longer", _SIZE_BARS), _Scale("shorter", _SIZE_BARS)
+_REMOVED, _INSERTED = _Scale("removed", _SIZE_BARS), _Scale("inserted", _SIZE_BARS)
 
 
 class Features(NamedTuple):
@@ -76,7 +92,8 @@ class Lattice:
         old_rows = [i if has_old else _NO_SENTENCE, _NO_SENTENCE]
         new_rows = [_NO_SENTENCE, j if has_new else _NO_SENTENCE]
         both = ["bias"]
-        for name, a, b in (("here", i, j), ("skip-new", i, j + 1), ("skip-old", i + 1, j)):
+        for name, (old_skip, new_skip) in _COMPARED.items():
+            a, b = i + old_skip, j + new_skip
             is_inside = a < end[0] and b < end[1]
             both += self._compare(name, (a, b)) if is_inside else [name + ":outside"]
             old_rows.append(a if is_inside else _NO_SENTENCE)
@@ -100,7 +117,7 @@ class Lattice:
             paragraph, body = essay.paragraphs[index], essay.body
             found = [
                 f"index={min(index - paragraph.start, 6)}",
-                *_above("length", len(essay.words[index]), _SIZES[3:]),
+                *_LENGTH.reached(len(essay.words[index])),
             ]
             in_first, in_last = essay.frames(index)
             places = {
@@ -113,7 +130,8 @@ class Lattice:
             }
             found += [name for name, holds in places.items() if holds]
             named = [f"{side}:{feature}" for feature in found]
-            named += [f"{side}:word={word}" for word in dict.fromkeys(essay.words[index])]
+            prefix = f"{side}:word="
+            named += [prefix + word for word in dict.fromkeys(essay.words[index])]
             self._sentences[side, index] = named
         return self._sentences[side, index]
 
@@ -121,32 +139,22 @@ class Lattice:
         if at not in self._distances:
             old, new = self.old.spelled[at[0]], self.new.spelled[at[1]]
             self._distances[at] = Levenshtein.normalized_distance(old, new)
-        found = _above(f"{name}:likeness", -self._distances[at], _LIKENESS)
+        found = _LIKENESS[name].reached(-self._distances[at])
         if self.scored:
-            return found + _above(f"{name}:odds", self.odds_at(at), _ODDS)
+            return found + _ODDS[name].reached(self.odds_at(at))
         return found
 
     def _differences(self, at: Cursors, punctuation: int) -> list[str]:
         old, new = self.old.words[at[0]], self.new.words[at[1]]
         found = [
             f"punctuation={min(punctuation, 3)}",
-            *_above("longer", len(new) - len(old), _SIZES),
-            *_above("shorter", len(old) - len(new), _SIZES),
+            *_LONGER.reached(len(new) - len(old)),
+            *_SHORTER.reached(len(old) - len(new)),
         ]
         if self.scored and self.odds_at(at) > -2:
             before, after = set(old), set(new)
             removed, inserted = sorted(before - after), sorted(after - before)
-            found += _above("removed", len(removed), _SIZES)
-            found += _above("inserted", len(inserted), _SIZES)
+            found += _REMOVED.reached(len(removed))
+            found += _INSERTED.reached(len(inserted))
             found += ["changed=" + word for word in removed + inserted]
         return found
-
-
-def _above(name: str, value: float, bars: tuple[float, ...]) -> list[str]:
-    """A feature for each bar that the value reaches, so that near values share their evidence."""
-    return _bar_names(name, bars)[: bisect_right(bars, value)]
-
-
-@cache
-def _bar_names(name: str, bars: tuple[float, ...]) -> list[str]:
-    return [f"{name}>={bar}" for bar in bars]

@@ -38,6 +38,10 @@ _ENDINGS = (
     *((ending, base, "v") for ending in ("ed", "ing") for base in ("e", "")),
     *((ending, base, "a") for ending in ("er", "est") for base in ("e", "")),
 )
+_ENDINGS_BY_LAST_LETTER = {
+    last: [entry for entry in _ENDINGS if entry[0].endswith(last)]
+    for last in {ending[-1] for ending, _, _ in _ENDINGS}
+}
 
 
 class Tables(msgspec.Struct):
@@ -105,7 +109,7 @@ class Lexicon:
         found = []
         if (base := self.tables.irregular.get(word, "")) in entries:
             found.append((base, entries[base][0]))
-        for ending, replacement, kinds in _ENDINGS:
+        for ending, replacement, kinds in _ENDINGS_BY_LAST_LETTER.get(word[-1:], ()):
             if not word.endswith(ending):
                 continue
             base = word.removesuffix(ending) + replacement

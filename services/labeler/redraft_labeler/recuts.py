@@ -44,14 +44,17 @@ def _words(essay: Essay, sentences: list[int]) -> tuple[list[str], list[int]]:
 def _recuts(lattice: Lattice, stretch: list[Group]) -> Iterator[Group]:
     old, old_owners = _words(lattice.old, [i for group in stretch for i in group.old])
     new, new_owners = _words(lattice.new, [j for group in stretch for j in group.new])
-    if max(len(old), len(new)) > _MOST_WORDS:
+    if not (old and new) or max(len(old), len(new)) > _MOST_WORDS:
         return
     shared: Counter[tuple[int, int]] = Counter()
     long_runs = set()
-    for same in LCSseq.opcodes(old, new).as_matching_blocks():
-        cells = Counter((old_owners[same.a + k], new_owners[same.b + k]) for k in range(same.size))
-        shared += cells
-        long_runs |= {cell for cell, count in cells.items() if count >= _RUN}
+    for a, b, size in LCSseq.editops(old, new).as_matching_blocks():
+        owners = zip(old_owners[a : a + size], new_owners[b : b + size], strict=True)
+        for cell, run in groupby(owners):
+            length = len(list(run))
+            shared[cell] += length
+            if length >= _RUN:
+                long_runs.add(cell)
 
     def is_contained(i: int, j: int) -> bool:
         shorter = min(len(lattice.old.words[i]), len(lattice.new.words[j]))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -103,11 +103,9 @@ class Layout:
         ids, tags, overlaps = [], [], []
         for part in _parts(len(sentences)):
             pieces = list(chain.from_iterable(sentences[part]))
-            is_content = np.fromiter(map(self._is_content, pieces), bool, len(pieces))
-            ids.append(np.array(pieces, np.int64))
-            part_tags, part_overlaps = _recurrence(
-                ids[-1], is_content, lengths[part], numbers[part]
-            )
+            words = sorted(filter(self._is_content, set(pieces)))
+            ids.append(np.fromiter(pieces, np.int64, len(pieces)))
+            part_tags, part_overlaps = _recurrence(ids[-1], words, lengths[part], numbers[part])
             tags.append(part_tags)
             overlaps.append(part_overlaps)
         features = np.hstack([_places(lengths, numbers), np.concatenate(overlaps)])
@@ -116,8 +114,10 @@ class Layout:
 
 def _parts(sentences: int) -> list[slice]:
     """As few as `_MOST_COMPARED` allows, of nearly equal size."""
-    runs = np.array_split(np.arange(sentences), math.ceil(sentences / _MOST_COMPARED))
-    return [slice(run[0], run[-1] + 1) for run in runs]
+    parts = math.ceil(sentences / _MOST_COMPARED)
+    size, larger = divmod(sentences, parts)
+    starts = [k * size + min(k, larger) for k in range(parts + 1)]
+    return [slice(start, stop) for start, stop in pairwise(starts)]
 
 
 def _columns(columns: list[np.ndarray]) -> NDArray[np.float32]:
@@ -162,12 +162,17 @@ def _places(lengths: Indices, paragraph: Indices) -> NDArray[np.float32]:
 
 
 def _recurrence(
-    ids: Indices, is_content: NDArray[np.bool_], lengths: Indices, paragraph: Indices
+    ids: Indices, words: list[int], lengths: Indices, paragraph: Indices
 ) -> tuple[Indices, NDArray[np.float32]]:
-    """A tag for each piece, and each sentence's overlap with others. Neither knows the topic."""
+    """A tag for each piece, and each sentence's overlap with others. Neither knows the topic.
+
+    `words` are the pieces among `ids` that carry meaning.
+    """
     count, place = len(lengths), np.arange(len(lengths))
-    sentence = place.repeat(lengths)[is_content]
-    words, word = np.unique(ids[is_content], return_inverse=True)
+    column = np.full(ids.max() + 1, -1, np.int16)
+    column[words] = np.arange(len(words))
+    is_content = column[ids] >= 0
+    sentence, word = place.repeat(lengths)[is_content], column[ids[is_content]].astype(np.intp)
     has = np.zeros((count, len(words)), np.float32)
     has[sentence, word] = 1
     uses, first_use = has.sum(0), has.argmax(0)
