@@ -1,7 +1,5 @@
 """How large a draft and its comments may be. A 20,000-word draft fits with room to spare."""
 
-import re
-
 from redraft_core.errors import InputError
 from redraft_core.records import Pair
 from redraft_core.words import LETTER_OR_DIGIT
@@ -14,7 +12,14 @@ MAX_COMMENT_CHARACTERS = 100_000
 # Of their passages together, each of which is followed through the changes.
 MAX_ANCHORED_CHARACTERS = 4 * MAX_DRAFT_CHARACTERS
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+
+def _half_character(text: str) -> int | None:
+    """The offset of the first surrogate, if there is one."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return None
 
 
 def check_draft(name: str, text: str) -> None:
@@ -26,10 +31,8 @@ def check_draft(name: str, text: str) -> None:
         )
     if not LETTER_OR_DIGIT.search(text):
         raise InputError("empty_draft", f"{name} is empty: it has no words.")
-    if broken := _SURROGATE.search(text):
-        raise InputError(
-            "invalid_text", f"{name} has half a Unicode character at offset {broken.start()}."
-        )
+    if (offset := _half_character(text)) is not None:
+        raise InputError("invalid_text", f"{name} has half a Unicode character at offset {offset}.")
 
 
 def check_pair(pair: Pair) -> None:
@@ -44,7 +47,7 @@ def check_pair(pair: Pair) -> None:
         )
     for place, comment in enumerate(pair.comments):
         start, end = comment.start, comment.end
-        if _SURROGATE.search(comment.text + comment.author):
+        if _half_character(comment.text + comment.author) is not None:
             raise InputError("invalid_text", f"comments[{place}] has half a Unicode character.")
         if start is None and end is None:
             continue
