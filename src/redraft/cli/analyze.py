@@ -1,5 +1,6 @@
 """`redraft analyze`: one pair of drafts."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from redraft.cli.output import (
     tell,
     write_text,
 )
+from redraft.pipeline import Pipeline, shared_pipeline
 from redraft_core.errors import InputError
 from redraft_core.records import Failure, Pair, Result
 from redraft_documents.comments.beside import compared_with_files
@@ -47,12 +49,10 @@ def analyze(
     A draft is a docx, PDF, odt, rtf, HTML, Markdown or text file. Your comments are read from
     either draft, and from --comments. A slip is one page to hand back.
     """
-    from redraft.pipeline import shared_pipeline
-
     protect_inputs(output, [old, new, *comments, feedback])
     rules = load_rules(feedback)
     step = compared_with_files(read_file(old), read_file(new), comments, new.stem)
-    (result,) = shared_pipeline()([Pair("pair", step.old, step.new, comments=step.comments)])
+    (result,) = _load_pipeline()([Pair("pair", step.old, step.new, comments=step.comments)])
     if isinstance(result, Failure):
         raise InputError(result.error.code, result.error.message)
     result.warnings += step.warnings
@@ -66,6 +66,16 @@ def analyze(
     else:
         text = _diff(result, rules, coloured=not output and _wants_colour())
     write_text([text], output)
+
+
+def _load_pipeline() -> Pipeline:
+    """What is loaded lives until the exit, and searching it for garbage took a tenth of the run."""
+    gc.disable()
+    try:
+        return shared_pipeline()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _wants_colour() -> bool:
