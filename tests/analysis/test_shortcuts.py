@@ -8,9 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft_aligner import sentences
+from redraft_aligner.notices import draft_notices
 from redraft_core.bundle import Bundle
 from redraft_core.handoff import Labelled
 from redraft_core.records import Pair
+from redraft_core.tokenized import split_sentence
+from redraft_core.word_cache import WordCache
+from redraft_core.words import stems, tokens, words
 from redraft_labeler.search import BlockSearch
 from redraft_labeler.stage import Labeler
 from redraft_training.bundles.permissive import permissive_contents
@@ -34,6 +38,7 @@ PIECES = [
     '"',
     ")",
 ]
+WORD_PARTS = [*PIECES, *"’`'-,1é\u0301\u00ad\u200b\u00a0\x1c\x00\nﬁ¨", "the", "walking", "xq"]
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +94,40 @@ def test_no_mutant_that_is_passed_over_would_have_won(pipeline, aligned, monkeyp
     judged.clear()
     assert labeler(aligned + broken) == quick
     assert len(judged) > quickly_judged
+
+
+def test_no_forced_step_needs_its_features(aligned, monkeypatch):
+    labeler = Labeler(Bundle(), for_training=True)
+    scored = counted(monkeypatch, labeler.crf, "score")
+    quick, quickly_scored = labeler(aligned), len(scored)
+    monkeypatch.setattr(BlockSearch, "is_forced", lambda *_: False)
+    monkeypatch.setattr(BlockSearch, "_step_scores", lambda search, _, at: search._scores_at(at))
+    scored.clear()
+    assert labeler(aligned) == quick
+    assert len(scored) > quickly_scored
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(text=st.lists(st.sampled_from(WORD_PARTS), max_size=12).map("".join))
+def test_a_sentence_splits_word_by_word_as_it_does_whole(pipeline, text):
+    whole = tokens(text)
+    assert split_sentence(text) == (whole, words(whole), set(stems(words(whole))))
+    tagger = pipeline.stages[1].preparer.tagger
+    encoded = tagger.tokenizer.encode(" ".join(text.split()), add_special_tokens=False)
+    assert tagger.pieces(text) == encoded.ids
+
+
+def test_a_word_cache_is_bounded_in_words_and_in_letters():
+    cache = WordCache(str.upper, most_words=3)
+    for word in ["a", "b", "a", "c", "d", "x" * 1000, "e"]:
+        assert cache[word] == word.upper()
+    assert [*cache] == ["d", "e"]
+
+
+def test_drafts_may_overlap_only_after_their_openings():
+    first, second, third = (" ".join(f"the {name}{k}" for k in range(50)) for name in "abc")
+    assert draft_notices(f"{first} {third}", f"{second} {third}") == []
+    assert [notice.code for notice in draft_notices(first, second)] == ["little_overlap"]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

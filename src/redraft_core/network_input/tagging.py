@@ -27,6 +27,10 @@ class Tagger:
         self._words = WordCache(self._split_word, 50_000)
 
     def _split_word(self, word: str) -> list[int]:
+        # WordPiece takes the longest piece that it has, so most plain words need no splitting.
+        is_plain = word.isascii() and word.isalpha() and word.islower()
+        if is_plain and (piece := self.tokenizer.token_to_id(word)):
+            return [piece]
         return self.tokenizer.encode(word, add_special_tokens=False).ids
 
     def pieces(self, text: str) -> list[int]:
