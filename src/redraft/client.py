@@ -18,6 +18,7 @@ import msgspec
 import tenacity
 
 from redraft.record import Record
+from redraft_core.decoding import outcome_from_json
 from redraft_core.errors import InputError, RedraftError, SetupError
 from redraft_core.records import Failure, Outcome, Pair, Review
 
@@ -139,21 +140,11 @@ class Client:
                 return batch
             if timeout is not None and time.monotonic() - began > timeout:
                 raise TimeoutError(f"Batch {batch_id} has not ended after {timeout} seconds.")
-            _pause(since=began)
+            _pause(time.monotonic() - began)
 
     def results(self, batch_id: str) -> Iterator[Record]:
-        """Every record in input order, each as soon as it is ready."""
-        total = self.batch(batch_id)["counts"]["total"]
-        path, read, last_news = _path("batches", batch_id, "results"), 0, time.monotonic()
-        while read < total:
-            reply = self._send("GET", path, stream=True, params={"offset": read, "partial": True})
-            # A stream that breaks is taken up again at its first missing line.
-            with closing(reply), suppress(httpx2.TransportError):
-                for line in reply.iter_lines():
-                    yield Record(msgspec.json.decode(line))
-                    read, last_news = read + 1, time.monotonic()
-            if read < total:
-                _pause(since=last_news)
+        """Every record in input order, while the batch runs."""
+        return (Record(msgspec.json.decode(line)) for line in self._result_lines(batch_id))
 
     def review(self, batch_id: str, position: int) -> dict[str, Any]:
         """The teacher's `review` of one result, empty if she has made none, and its `version`."""
@@ -240,13 +231,28 @@ class Client:
             yield _Sent([item if isinstance(item, Failure) else None for item in items], batch_id)
 
     def _collect(self, in_flight: deque[_Sent], progress: Progress | None) -> Iterator[Outcome]:
-        records = self.results(in_flight[0].batch_id or "")
+        lines = self._result_lines(in_flight[0].batch_id or "")
         for failure in in_flight[0].places:
-            outcome = failure or next(records).typed()
+            outcome = failure or outcome_from_json(next(lines))
             if progress:
                 progress(1)
             yield outcome
         in_flight.popleft()
+
+    def _result_lines(self, batch_id: str) -> Iterator[bytes]:
+        total = self.batch(batch_id)["counts"]["total"]
+        path, read = _path("batches", batch_id, "results"), 0
+        began = last_news = time.monotonic()
+        while read < total:
+            reply = self._send("GET", path, stream=True, params={"offset": read, "partial": True})
+            # A stream that breaks is taken up again at its first missing line.
+            with closing(reply), suppress(httpx2.TransportError):
+                for line in _whole_lines(reply.iter_bytes()):
+                    yield line
+                    read, last_news = read + 1, time.monotonic()
+            if read < total:
+                left_at_this_pace = (last_news - began) / max(read, 1) * (total - read)
+                _pause(max(left_at_this_pace, time.monotonic() - last_news))
 
     def _call(self, method: str, path: str, body: object = None, **options: Any) -> Any:
         content = None if body is None else _json(body)
@@ -330,9 +336,19 @@ def _path(*segments: str | int) -> str:
     return "/".join(quote(str(segment), safe="").replace(".", "%2E") for segment in segments)
 
 
-def _pause(since: float) -> None:
-    """Asks often about what may be quick, and seldom about what has proved slow."""
-    time.sleep(min(2, 0.1 + (time.monotonic() - since) / 10))
+def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    begun: list[bytes] = []
+    for piece in pieces:
+        *ends, rest = piece.split(b"\n")
+        for end in ends:
+            yield b"".join([*begun, end])
+            begun.clear()
+        begun.append(rest)
+
+
+def _pause(likely_wait: float) -> None:
+    """Asks often about what may be quick, and seldom about what is slow."""
+    time.sleep(min(2, 0.1 + likely_wait / 10))
 
 
 def _stretches(items: Iterable[Pair | Failure]) -> Iterator[list[Pair | Failure]]:

@@ -30,6 +30,14 @@ _RESULTS_AT_ONCE = 32
 _CHUNKS_AT_ONCE = 4
 _BATCH_ID = re.compile(r"b[0-9a-f]{32}")
 _COLUMNS = [column for column in batches.c if column.name != "padding"]
+_PAGE = (
+    sa.select(pairs.c.position)
+    .where(pairs.c.batch_id == sa.bindparam("batch"))
+    .where(pairs.c.position.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(pairs.c.position)
+)
+_PAGE_SIZES = _PAGE.add_columns(pairs.c.state, OUTCOME_BYTES)
+_PAGE_OUTCOMES = _PAGE.add_columns(*OUTCOME)
 
 Status = Literal["queued", "running", "completed", "cancelled"]
 
@@ -162,23 +170,19 @@ def read_results(
 def _pages(ledger: Ledger, batch_id: str, positions: range) -> Iterator[list[bytes]]:
     # A query a page: a slow reader holds no connection, and so blocks no erasure.
     def read(wanted: Any, span: Sequence[int]) -> Sequence[Any]:
-        page = wanted.filter_by(batch_id=batch_id).order_by(pairs.c.position)
         with ledger.read() as db:
-            rows = db.execute(page.where(pairs.c.position.between(span[0], span[-1]))).all()
+            rows = db.execute(wanted, {"batch": batch_id, "first": span[0], "last": span[-1]}).all()
         if len(rows) < len(span):
             raise deleted_meanwhile()
         return rows
 
-    sizes = sa.select(pairs.c.position, OUTCOME_BYTES)
-    records = sa.select(pairs.c.state, *OUTCOME)
     for start in range(0, len(positions), _RESULTS_AT_ONCE):
-        measured = read(sizes, positions[start : start + _RESULTS_AT_ONCE])
-        for some in sliced(measured, lambda row: row.size):
-            rows = read(records, [row.position for row in some])
-            ready = [*map(outcome_json, takewhile(lambda row: row.state != "pending", rows))]
-            yield ready
-            if len(ready) < len(rows):
-                return
+        measured = read(_PAGE_SIZES, positions[start : start + _RESULTS_AT_ONCE])
+        ready = list(takewhile(lambda row: row.state != "pending", measured))
+        for some in sliced(ready, lambda row: row.size):
+            yield [*map(outcome_json, read(_PAGE_OUTCOMES, [row.position for row in some]))]
+        if len(ready) < len(measured):
+            return
 
 
 def cancel_batch(ledger: Ledger, caller: Caller, batch_id: str) -> None:

@@ -9,6 +9,8 @@ import os
 import queue
 import socket
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
@@ -20,12 +22,15 @@ from celery import Celery
 from redraft_core.stage import StageName
 from redraft_jobs.chunk_tasks import CHUNK_TASK, ChunkReport, as_task
 from redraft_jobs.claims import Claim
+from redraft_jobs.periodic import repeating
 from redraft_jobs.settings import Settings
 
 WAKE_TASK = "redraft.work"
 # By then every idle worker has looked at the ledger unasked.
 _TASK_LIFE_SECONDS = 5
 _FAREWELL_SECONDS = 2
+# A chunk has three events, and a message for each would cost more than the ledger does.
+_EVENT_SECONDS = 0.5
 
 logger = structlog.get_logger(__name__)
 
@@ -74,6 +79,7 @@ class CeleryBroker(Broker):
     def __init__(self, url: str) -> None:
         self._app = create_app(url)
         self._node = ""
+        self._events: deque[tuple[str, dict[str, Any]]] = deque()
         self._outbox: queue.Queue[Callable[[], object]] = queue.Queue(maxsize=1024)
         threading.Thread(target=self._publish, name="publish", daemon=True).start()
 
@@ -112,22 +118,36 @@ class CeleryBroker(Broker):
 
         threading.Thread(target=run, name="celery", daemon=True).start()
         try:
-            yield
+            with repeating(self._post_events, _EVENT_SECONDS):
+                yield
         finally:
             all_sent = threading.Event()
-            self._send_event("worker-offline")
+            # Sent together, the farewell would overtake the tasks' events.
+            self._post_events()
+            self._note_event("worker-offline")
+            self._post_events()
             self._post(all_sent.set)
             all_sent.wait(_FAREWELL_SECONDS)
 
     def showing(self, claim: Claim) -> AbstractContextManager[ChunkReport]:
-        return as_task(self._app, self._node, claim, self._send_event)
+        return as_task(self._app, self._node, claim, self._note_event)
 
-    def _send_event(self, kind: str, **fields: Any) -> None:
+    def _note_event(self, kind: str, **fields: Any) -> None:
+        self._events.append((kind, {**fields, "timestamp": time.time()}))
+
+    def _post_events(self) -> None:
+        """Those of tasks go as one message, as from Celery's own workers."""
+        events = [self._events.popleft() for _ in range(len(self._events))]
+
         def send() -> None:
             with self._app.events.default_dispatcher(self._node) as dispatcher:
-                dispatcher.send(kind, **fields)
+                dispatcher.buffer_group = {"task"}
+                for kind, fields in events:
+                    dispatcher.send(kind, **fields)
+                dispatcher.flush()
 
-        self._post(send)
+        if events:
+            self._post(send)
 
     def _post(self, send: Callable[[], object]) -> None:
         """No work waits for Redis: while it is away, messages are dropped."""

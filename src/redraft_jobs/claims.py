@@ -1,4 +1,7 @@
-"""A worker's side of the ledger: lease chunks, read them, and commit what became of them."""
+"""A worker's side of the ledger: lease chunks, read them, and commit what became of them.
+
+The statements that every chunk needs are built once: building one costs more than running it.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -41,11 +44,59 @@ class Claim:
         return {name: getattr(self, name) for name in ("stage", "batch_id", "first", "last")}
 
     @property
-    def is_current(self) -> sa.ColumnElement[bool]:
-        return (chunks.c.id == self.id) & (chunks.c.attempt == self.attempt)
+    def key(self) -> dict[str, int]:
+        """The parameters of `_IS_CURRENT`."""
+        return {"chunk": self.id, "held_attempt": self.attempt}
 
 
-_CLAIM_COLUMNS = chunks.c["id", "attempt", "batch_id", "stage", "first", "last", "crashes"]
+_IS_CURRENT = (chunks.c.id == sa.bindparam("chunk")) & (
+    chunks.c.attempt == sa.bindparam("held_attempt")
+)
+_NEXT_ATTEMPT = chunks.update().where(_IS_CURRENT).values(attempt=chunks.c.attempt + 1)
+_LEASE = _NEXT_ATTEMPT.values(
+    leased_until=Now() + sa.bindparam("seconds", type_=sa.Double),
+    edition=sa.bindparam("held_edition"),
+)
+_RELEASE = _NEXT_ATTEMPT.values(leased_until=None)
+_ADVANCE = _RELEASE.values(stage=sa.bindparam("next_stage"), ready_at=Now())
+_FINISH = chunks.delete().where(_IS_CURRENT)
+_STAGES_IN_HAND = sa.select(chunks.c.stage).where(chunks.c.leased_until > Now())
+
+_READ_HANDOFF = sa.select(handoffs.c.packed).join(chunks).where(_IS_CURRENT)
+_DROP_HANDOFF = handoffs.delete().where(handoffs.c.chunk_id == sa.bindparam("chunk"))
+_STORE_HANDOFF = handoffs.insert()
+
+_WAITING = (
+    sa.select(*chunks.c["id", "attempt", "batch_id", "stage", "first", "last", "crashes"])
+    .add_columns(*batches.c["status", "request_id", "traceparent"])
+    .join_from(chunks, batches)
+    .where(chunks.c.stage == sa.bindparam("stage"), chunks.c.leased_until.is_(None))
+    .order_by(chunks.c.turn, chunks.c.id)
+    .limit(sa.bindparam("most", type_=sa.Integer))
+)
+# Running far ahead would only take the CPU from the slowest stage and fill the disk.
+_ahead = chunks.alias()
+_WINDOW_END = sa.func.coalesce(
+    sa.select(_ahead.c.turn)
+    .where(sa.or_(*(_ahead.c.stage == stage for stage in STAGE_NAMES[1:])))
+    .order_by(_ahead.c.turn)
+    .offset(sa.bindparam("last_in_window", type_=sa.Integer))
+    .limit(1)
+    .scalar_subquery(),
+    sa.literal(1 << 62, sa.BigInteger),
+)
+
+
+class _Ready:
+    """A query for the chunks that a worker may take: as a glance, and with their locks."""
+
+    def __init__(self, condition: sa.ColumnElement[bool]) -> None:
+        self.glance = _WAITING.where(condition)
+        self.locking = self.glance.with_for_update(of=chunks, skip_locked=True)
+
+
+_READY_TO_START = _Ready(chunks.c.turn < _WINDOW_END)
+_READY_TO_GO_ON = _Ready(chunks.c.edition == sa.bindparam("edition"))
 
 
 def claim(
@@ -56,53 +107,37 @@ def claim(
     A chunk that has seen a crash goes by itself, and only to a worker that holds no other
     (`alone`), so that the next crash blames the right pair.
     """
-    ready = _ready(replica, roster)
+    starts = replica.stage == STAGE_NAMES[0]
+    if starts and not roster.may_start(replica.edition):
+        return []
+    ready = _READY_TO_START if starts else _READY_TO_GO_ON
+    wanted = {
+        "stage": replica.stage,
+        "edition": replica.edition,
+        "last_in_window": roster.window - 1,
+        "most": most,
+    }
     with ledger.read() as db:
         # Looking first keeps idle workers off SQLite's one write lock.
-        if not db.execute(ready.limit(1)).first():
+        if not db.execute(ready.glance, wanted).first():
             return []
     with ledger.write() as db:
-        found = db.execute(ready.limit(most).with_for_update(skip_locked=True)).all()
+        found = db.execute(ready.locking, wanted).all()
         chosen = list(takewhile(lambda row: not row.crashes, found)) or (found[:1] if alone else [])
-        lease = chunks.update().where(chunks.c.id.in_([row.id for row in chosen]))
-        leased = lease.values(
-            attempt=chunks.c.attempt + 1, leased_until=Now() + seconds, edition=replica.edition
-        )
-        rows = db.execute(leased.returning(*_CLAIM_COLUMNS)).all()
-        traces = read_traces(db, {row.batch_id for row in rows})
-        if replica.stage == STAGE_NAMES[0]:
-            _mark_running(db, list(traces))
-    return [Claim(**row._asdict(), trace=traces[row.batch_id]) for row in rows]
+        if not chosen:
+            return []
+        terms = {"seconds": seconds, "held_edition": replica.edition}
+        db.execute(_LEASE, [{"chunk": r.id, "held_attempt": r.attempt, **terms} for r in chosen])
+        if queued := {row.batch_id for row in chosen if row.status == "queued"}:
+            _mark_running(db, queued)
+    return [_leased(row) for row in chosen]
 
 
-def read_traces(db: sa.Connection, batch_ids: Collection[str]) -> dict[str, Trace]:
-    """Of the requests that submitted these batches."""
-    found = sa.select(*batches.c["id", "request_id", "traceparent"])
-    rows = db.execute(found.where(batches.c.id.in_(batch_ids)))
-    return {row.id: Trace(row.request_id, row.traceparent) for row in rows}
-
-
-def _ready(replica: Replica, roster: Roster) -> sa.Select[Any, Any]:
-    ready = (
-        sa.select(chunks.c.id, chunks.c.crashes)
-        .where(chunks.c.stage == replica.stage, chunks.c.leased_until.is_(None))
-        .order_by(chunks.c.turn, chunks.c.id)
+def _leased(row: Any) -> Claim:
+    trace = Trace(row.request_id, row.traceparent)
+    return Claim(
+        row.id, row.attempt + 1, row.batch_id, row.stage, row.first, row.last, row.crashes, trace
     )
-    if replica.stage != STAGE_NAMES[0]:
-        return ready.where(chunks.c.edition == replica.edition)
-    if not roster.may_start(replica.edition):
-        return ready.where(sa.false())
-    # Running far ahead would only take the CPU from the slowest stage and fill the disk.
-    ahead = chunks.alias()
-    window_end = (
-        sa.select(ahead.c.turn)
-        .where(ahead.c.stage.in_(STAGE_NAMES[1:]))
-        .order_by(ahead.c.turn)
-        .offset(roster.window - 1)
-        .limit(1)
-    )
-    endless = sa.literal(1 << 62, sa.BigInteger)
-    return ready.where(chunks.c.turn < sa.func.coalesce(window_end.scalar_subquery(), endless))
 
 
 def _mark_running(db: sa.Connection, batch_ids: Collection[str]) -> None:
@@ -112,6 +147,14 @@ def _mark_running(db: sa.Connection, batch_ids: Collection[str]) -> None:
     )
     unlocked = batches.c.id.in_(queued.with_for_update(skip_locked=True))
     db.execute(batches.update().where(unlocked).values(status="running"))
+
+
+def all_are_busy(ledger: Ledger, roster: Roster, stage: StageName) -> bool:
+    """Whether each of the stage's workers holds a chunk, and so will look for more unasked."""
+    with ledger.read() as db:
+        in_hand = db.scalars(_STAGES_IN_HAND).all().count(stage)
+    # The roster may be too old to have a worker that has just come.
+    return in_hand >= max(1, sum(replica.capacity for replica in roster.serving(stage)))
 
 
 def renew(db: sa.Connection, claims: Sequence[Claim], seconds: float) -> None:
@@ -130,7 +173,7 @@ def read_items(ledger: Ledger, claim: Claim, takes: type) -> dict[int, Any]:
     with ledger.read() as db:
         if claim.stage == STAGE_NAMES[0]:
             return read_pairs(db, claim)
-        handoff = db.scalar(sa.select(handoffs.c.packed).join(chunks).where(claim.is_current))
+        handoff = db.scalar(_READ_HANDOFF, claim.key)
     packed = msgspec.msgpack.decode(handoff, type=dict[int, Packed]) if handoff else {}
     return {position: item.unpack(takes) for position, item in packed.items()}
 
@@ -152,7 +195,7 @@ def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals =
         return _hand_on(ledger, claim, outputs, work)
     with ledger.write(grows=True) as db:
         lock_batch(db, claim.batch_id)
-        if not db.execute(chunks.delete().where(claim.is_current)).rowcount:
+        if not db.execute(_FINISH, claim.key).rowcount:
             return False
         record_outcomes(db, claim.batch_id, outputs)
         add_totals(db, claim.stage, work)
@@ -161,13 +204,11 @@ def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals =
 
 def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals) -> bool:
     packed = msgspec.msgpack.encode({at: Packed.of(output) for at, output in outputs.items()})
-    advance = chunks.update().where(claim.is_current)
-    moved = {"stage": NEXT_STAGE[claim.stage], "attempt": claim.attempt + 1}
     with ledger.write(grows=True) as db:
-        if not db.execute(advance.values(**moved, leased_until=None, ready_at=Now())).rowcount:
+        if not db.execute(_ADVANCE, {**claim.key, "next_stage": NEXT_STAGE[claim.stage]}).rowcount:
             return False
-        db.execute(handoffs.delete().filter_by(chunk_id=claim.id))
-        db.execute(handoffs.insert(), {"chunk_id": claim.id, "packed": packed})
+        db.execute(_DROP_HANDOFF, {"chunk": claim.id})
+        db.execute(_STORE_HANDOFF, {"chunk_id": claim.id, "packed": packed})
         add_totals(db, claim.stage, work)
     return True
 
@@ -175,5 +216,4 @@ def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals
 def release(ledger: Ledger, claim: Claim) -> None:
     """Gives a chunk back unharmed: its worker is at fault, not its pairs."""
     with ledger.write() as db:
-        freed = chunks.update().where(claim.is_current)
-        db.execute(freed.values(leased_until=None, attempt=claim.attempt + 1))
+        db.execute(_RELEASE, claim.key)

@@ -7,13 +7,12 @@ import structlog
 
 from redraft_core.errors import RedraftError
 from redraft_core.stage import STAGE_NAMES
-from redraft_jobs.claims import read_traces
 from redraft_jobs.ledger import Ledger
-from redraft_jobs.outcomes import fail_chunk, lock_batch, pending_in
+from redraft_jobs.outcomes import fail_chunk, lock_batch, pending_positions
 from redraft_jobs.roster import Roster
-from redraft_jobs.tables import Now, chunks, pairs
+from redraft_jobs.tables import Now, batches, chunks
 from redraft_jobs.totals import Totals, add_totals
-from redraft_jobs.tracing import tracing
+from redraft_jobs.tracing import Trace, tracing
 
 # All but the first happen to the pair alone in its worker, so unrelated kills do not add up to it.
 FATAL_CRASHES = 4
@@ -34,8 +33,14 @@ def recover(ledger: Ledger, roster: Roster) -> None:
                 lock_batch(db, batch_id)
                 still = sa.select(chunks).where(chunks.c.id == chunk_id, condition)
                 if chunk := db.execute(still.with_for_update()).first():
-                    with tracing(read_traces(db, [batch_id])[batch_id]):
+                    with tracing(_trace_of(db, batch_id)):
                         remedy(db, chunk)
+
+
+def _trace_of(db: sa.Connection, batch_id: str) -> Trace:
+    """Of the request that submitted the batch."""
+    submitted = sa.select(*batches.c["request_id", "traceparent"]).filter_by(id=batch_id)
+    return Trace(*db.execute(submitted).one())
 
 
 def _stranded(roster: Roster) -> sa.ColumnElement[bool]:
@@ -54,7 +59,7 @@ def _after_crash(db: sa.Connection, chunk: Any) -> None:
     crashes, failed = chunk.crashes + 1, 0
     logger.warning("lease_expired", batch_id=chunk.batch_id, stage=chunk.stage, crashes=crashes)
     if chunk.size > 1:
-        _replace(db, chunk, [[at] for at in _pending_positions(db, chunk)], crashes)
+        _replace(db, chunk, [[at] for at in pending_positions(db, chunk)], crashes)
     elif crashes < FATAL_CRASHES:
         freed = {"leased_until": None, "attempt": chunk.attempt + 1, "crashes": crashes}
         db.execute(chunks.update().filter_by(id=chunk.id).values(freed))
@@ -68,12 +73,8 @@ def _after_crash(db: sa.Connection, chunk: Any) -> None:
 
 def restart_chunk(db: sa.Connection, chunk: Any) -> None:
     """Drops what the stages made of a chunk, even if a worker holds it, and queues it anew."""
-    positions = _pending_positions(db, chunk)
+    positions = pending_positions(db, chunk)
     _replace(db, chunk, [positions] if positions else [], chunk.crashes)
-
-
-def _pending_positions(db: sa.Connection, chunk: Any) -> list[int]:
-    return sorted(db.scalars(sa.select(pairs.c.position).where(pending_in(chunk))))
 
 
 def _replace(db: sa.Connection, chunk: Any, groups: list[list[int]], crashes: int) -> None:

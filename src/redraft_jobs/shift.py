@@ -119,6 +119,10 @@ class Shift:
         finally:
             # After any other failure the leases run out, and the chunks count as crashed.
             self._held.difference_update(taken)
+        # A finished chunk makes room in the window for the aligner's next.
+        following = claims.NEXT_STAGE.get(stage.name, STAGE_NAMES[0])
+        if not claims.all_are_busy(self._ledger, self.roster, following):
+            self._broker.announce(following, len(taken))
         return True
 
     def _process(self, stage: Stage, taken: list[Claim], reports: list[ChunkReport]) -> None:
@@ -140,5 +144,3 @@ class Shift:
                 report.kept = self._patiently(claims.commit, self._ledger, claim, outputs, work)
                 report.pairs, report.failed = len(items), work.pairs_failed
                 logger.info("chunk_done", **claim.described, **asdict(report))
-            # A finished chunk makes room in the window for the aligner's next.
-            self._broker.announce(claims.NEXT_STAGE.get(stage.name, STAGE_NAMES[0]))

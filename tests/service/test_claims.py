@@ -88,6 +88,25 @@ def test_the_aligner_runs_ahead_by_a_window_that_grows_with_the_workers(desk):
     assert run_ahead() == 4
 
 
+def test_a_stage_needs_no_call_only_while_each_of_its_workers_holds_a_chunk(desk):
+    def busy_stages():
+        return [s for s in STAGE_NAMES if claims.all_are_busy(desk.ledger, desk.roster, s)]
+
+    desk.submit(make_pairs(3 * CHUNK_PAIRS))
+    while desk.work("aligner"):
+        assert not busy_stages()
+    desk.claim("labeler")
+    assert busy_stages() == ["labeler"]
+    desk.roster = Roster(crew("v1") + crew("v1", ["labeler"]))
+    assert not busy_stages()
+    desk.claim("labeler")
+    assert busy_stages() == ["labeler"]
+    desk.roster = Roster()
+    assert busy_stages() == ["labeler"]
+    desk.crash()
+    assert not busy_stages()
+
+
 def test_long_essays_make_small_chunks(desk):
     desk.submit(make_pairs(4, text="Buses are often late here. " * 4_000))
     [claim] = desk.claim("aligner")

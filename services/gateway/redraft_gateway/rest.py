@@ -29,6 +29,8 @@ from redraft_jobs.names import MatchPage
 from redraft_jobs.reviews import MAX_REVIEW_BYTES, VersionedReview
 
 _MAX_SHORT_BODY_BYTES = 8192
+# JSON allows these bare, but many readers would take them for the end of a line.
+_LINE_ENDS = {end.encode(): b"\\u%04x" % ord(end) for end in "\x85\u2028\u2029"}
 
 Position = Annotated[int, Path(ge=0, lt=1 << 32, description="The pair's place, counted from 0.")]
 
@@ -42,11 +44,15 @@ def _json(value: Any, status: int = 200, headers: dict[str, str] | None = None) 
 
 
 def _lines(records: list[bytes]) -> bytes:
-    lines = b"\n".join([*records, b""])
-    # JSON allows these bare, but many readers would take them for the end of a line.
-    for character in "\x85\u2028\u2029":
-        lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
-    return lines
+    return b"\n".join([*map(_as_one_line, records), b""])
+
+
+def _as_one_line(record: bytes) -> bytes:
+    for bare, escaped in _LINE_ENDS.items():
+        # Looking for one byte is many times faster than for several.
+        if bare[-1] in record:
+            record = record.replace(bare, escaped)
+    return record
 
 
 @router.post(
