@@ -121,7 +121,7 @@ def claim(
         # Looking first keeps idle workers off SQLite's one write lock.
         if not db.execute(ready.glance, wanted).first():
             return []
-    with ledger.write() as db:
+    with ledger.write(repeatable=True) as db:
         found = db.execute(ready.locking, wanted).all()
         chosen = list(takewhile(lambda row: not row.crashes, found)) or (found[:1] if alone else [])
         if not chosen:
@@ -204,7 +204,7 @@ def commit(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals =
 
 def _hand_on(ledger: Ledger, claim: Claim, outputs: dict[int, Any], work: Totals) -> bool:
     packed = msgspec.msgpack.encode({at: Packed.of(output) for at, output in outputs.items()})
-    with ledger.write(grows=True) as db:
+    with ledger.write(grows=True, repeatable=True) as db:
         if not db.execute(_ADVANCE, {**claim.key, "next_stage": NEXT_STAGE[claim.stage]}).rowcount:
             return False
         db.execute(_DROP_HANDOFF, {"chunk": claim.id})

@@ -128,13 +128,17 @@ class Ledger:
             raise self.noted(outages.outage(cause)) from error
 
     @contextmanager
-    def write(self, grows: bool = False) -> Iterator[sa.Connection]:
+    def write(self, grows: bool = False, repeatable: bool = False) -> Iterator[sa.Connection]:
         """A transaction. Those that touch a batch and its chunks lock the batch first.
 
-        One that `grows` the ledger leaves the last of the disk to the others.
+        One that `grows` the ledger leaves the last of the disk to the others. For one that is
+        `repeatable` SQLite does not wait for the disk: only a power cut can undo it, which ends
+        every worker too, and its work is then done again.
         """
         with self._alone(grows), self.read() as connection:
             if self.file:
+                patience = "NORMAL" if repeatable else "FULL"
+                connection.exec_driver_sql(f"PRAGMA synchronous = {patience}")
                 # SQLite cannot wait for the write lock once a transaction has read.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
