@@ -13,6 +13,10 @@ from redraft_core.errors import SetupError
 from redraft_core.stage import Stage, StageName, run_stage
 from redraft_jobs.tracing import Trace, common_trace, current_trace, tracing
 
+# A stage does less work on pairs that come together, above all on a student's consecutive steps.
+QUIET_CALL_PAIRS = 4
+QUIET_AFTER_SECONDS = 30
+
 
 @dataclass
 class _Order:
@@ -38,7 +42,8 @@ class Gatherer:
     """Fills each call to the stages' batch size from whatever is waiting. Tenants take turns.
 
     On a CPU that is one pair a call, so a request waits for one pair of each busy tenant. Chunks,
-    which the ledger has already put in a fair order, together count as one more tenant.
+    which the ledger has already put in a fair order, together count as one more tenant. Where no
+    request has come for a while, a call takes a few of a chunk's pairs.
     """
 
     def __init__(
@@ -49,6 +54,7 @@ class Gatherer:
         self._calls: dict[int, tuple[StageName, float]] = {}
         self._spent: defaultdict[StageName, float] = defaultdict(float)
         self._spent_on_requests: defaultdict[StageName, float] = defaultdict(float)
+        self._quiet_from = 0.0
         self._callers = callers
         self._on_fault = on_fault
         for caller in range(callers):
@@ -90,6 +96,8 @@ class Gatherer:
     def _place(self, order: _Order) -> Future[list[Any]]:
         order.done.add_done_callback(lambda _: self._prune(order.tenant))
         with self._changed:
+            if order.tenant is not None:
+                self._quiet_from = time.monotonic() + QUIET_AFTER_SECONDS
             self._waiting.setdefault(order.tenant, []).append(order)
             self._changed.notify_all()
         return order.done
@@ -141,6 +149,8 @@ class Gatherer:
         shares: list[_Share] = []
         stages = self._next().stages
         room = min(stage.batch_size for stage in stages)
+        if self._waiting.keys() == {None} and time.monotonic() >= self._quiet_from:
+            room = max(room, QUIET_CALL_PAIRS)
         while room and self._waiting and _names((order := self._next()).stages) == _names(stages):
             span = range(order.taken, min(order.taken + room, len(order.items)))
             shares.append((order, span))

@@ -2,6 +2,8 @@ from contextlib import closing
 from itertools import chain, repeat
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from redraft import Client, Record, RedraftError, SetupError, client
 from redraft_core.records import Failure, Notice, Pair
@@ -54,6 +56,12 @@ def test_a_lost_reply_makes_no_second_batch_and_a_broken_stream_no_second_line(o
         assert not link.cuts
     assert [record["id"] for record in records] == [pair.id for pair in make_pairs(100)]
     assert isinstance(records[0], Record) and sum(ticks) == 100
+
+
+@settings(max_examples=50, derandomize=True)
+@given(st.lists(st.text("ab\r\n", max_size=5).map(str.encode)))
+def test_lines_are_whole_however_a_reply_is_cut_and_an_unfinished_one_is_dropped(pieces):
+    assert list(client._whole_lines(pieces)) == b"".join(pieces).split(b"\n")[:-1]
 
 
 def test_all_pages_of_batches_are_listed(open_site):

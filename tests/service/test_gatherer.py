@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft_evaluation.benchmarks.service_processes import wait_until
-from redraft_jobs.gatherer import Gatherer
+from redraft_jobs.gatherer import QUIET_CALL_PAIRS, Gatherer
 from redraft_jobs.roster import Replica, check_in
 from tests.service.toys import Toy, make_pairs, toys
 
@@ -31,6 +31,18 @@ def test_tenants_and_chunks_take_turns_and_a_newcomer_is_next():
     assert calls == [["b0"], ["chunk0"], ["a0-0"], ["chunk1"], ["a1-0"], ["a2-0"]]
 
 
+@pytest.mark.parametrize(("memory", "after_a_request"), [(3600, [1] * 6), (0, [4, 2])])
+def test_a_chunks_pairs_go_together_unless_a_request_came_lately(
+    monkeypatch, memory, after_a_request
+):
+    monkeypatch.setattr("redraft_jobs.gatherer.QUIET_AFTER_SECONDS", memory)
+    stage, gatherer = Toy("aligner"), Gatherer(callers=1)
+    gatherer.run(stage, make_pairs(6))
+    gatherer.order([stage], make_pairs(1), "school").result()
+    gatherer.run(stage, make_pairs(6))
+    assert [len(call) for call in stage.calls] == [4, 2, 1, *after_a_request]
+
+
 def test_a_cancelled_order_starts_no_further_stage():
     stages = toys()
     orders = [(make_pairs(1, "left"), "a"), (make_pairs(1, "kept"), "a")]
@@ -52,7 +64,7 @@ def test_every_caller_gets_its_own_outputs_in_order(batch_size, sizes):
     with ThreadPoolExecutor(len(orders)) as pool:
         outputs = list(pool.map(lambda pairs: gatherer.run(stage, pairs)[0], orders))
     assert [[item.pair for item in items] for items in outputs] == orders
-    assert all(len(call) <= batch_size for call in stage.calls)
+    assert all(len(call) <= max(batch_size, QUIET_CALL_PAIRS) for call in stage.calls)
 
 
 def test_time_is_shared_out_between_chunks_and_requests():

@@ -202,6 +202,28 @@ def test_a_frozen_postgresql_is_unready_and_hangs_no_call(postgres, open_site, m
     assert_recovers(site)
 
 
+def test_sqlite_waits_for_the_disk_unless_the_work_would_be_done_again(tmp_path):
+    synced = []
+    with closing(Ledger.open(Settings(data_dir=tmp_path))) as ledger:
+
+        @sa.event.listens_for(ledger.engine, "commit")
+        def note(db):
+            setting = db.connection.driver_connection.execute("PRAGMA synchronous")
+            synced.append(setting.fetchone() == (2,))
+
+        desk = Desk(ledger)
+        batch_id = desk.submit(make_pairs(2))
+        assert synced and all(synced)
+        synced.clear()
+        desk.drain()
+        assert synced == [False] * 5 + [True]
+        desk.submit(make_pairs(1))
+        desk.claim("aligner")
+        synced.clear()
+        desk.erase_pair(batch_id, "p0")
+        assert synced and all(synced)
+
+
 def test_sqlite_never_commits_or_checkpoints_in_two_places_at_once(tmp_path):
     """That is the one condition of SQLite's WAL-reset bug. Checkpoints also run within commits."""
     unguarded, seen = [], set()
