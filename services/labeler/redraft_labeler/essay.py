@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -47,12 +48,9 @@ class Essay(TokenizedDraft):
     def paragraphs(self) -> list[range]:
         """The sentences of each sentence's paragraph."""
         found: list[range] = []
-        for end in range(1, len(self) + 1):
-            if (
-                end == len(self)
-                or self.sentences[end].paragraph != self.sentences[end - 1].paragraph
-            ):
-                found += [range(len(found), end)] * (end - len(found))
+        for _, run in groupby(sentence.paragraph for sentence in self.sentences):
+            size = len(list(run))
+            found += [range(len(found), len(found) + size)] * size
         return found
 
     @cached_property

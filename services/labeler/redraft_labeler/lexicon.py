@@ -6,6 +6,7 @@ import msgspec
 
 from redraft_core.word_cache import WordCache
 from redraft_labeler.contrasts import SIDES_OF
+from redraft_labeler.quantities import unit
 
 TAGS = ["noun", "verb", "adjective", "adverb", "pronoun", "determiner", "preposition"]
 TAGS += ["conjunction", "modal", "auxiliary", "number", "punctuation"]
@@ -60,6 +61,7 @@ class Word(NamedTuple):
     # The sides of our own contrasts that it is on, and those that they face.
     sides: frozenset[int]
     facing: frozenset[int]
+    unit: str | None
 
 
 class Lexicon:
@@ -101,7 +103,7 @@ class Lexicon:
             side for form in (*forms, _adjective(head)) for side in SIDES_OF.get(form, ())
         )
         facing = frozenset(side ^ 1 for side in sides)
-        return Word(known, forms, senses, kindred, opposites, sides, facing)
+        return Word(known, forms, senses, kindred, opposites, sides, facing, unit(word))
 
     def _readings(self, word: str) -> list[tuple[str, str]]:
         """Each base form that `word` may come from, with its part of speech; likeliest first."""

@@ -207,7 +207,7 @@ def _relation(a: str, x: Word, b: str, y: Word) -> str | None:
     """`x` and `y` are what the lexicon knows of `a` and `b`."""
     if x.sides & y.facing:
         return "opposites"
-    if x.bases & y.bases or (unit(a) and unit(a) == unit(b)):
+    if x.bases & y.bases or (x.unit and x.unit == y.unit):
         return "inflected"
     if a in FUNCTION_WORDS and b in FUNCTION_WORDS:
         return None
