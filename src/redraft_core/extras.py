@@ -1,5 +1,7 @@
 """Turning a missing optional dependency into an error that names its extra."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,5 +17,6 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise SetupError(
             "missing_extra",
             f"This needs Redraft's `{extra}` extra ({error.name} is not installed). "
-            f"In Redraft's folder, run: pip install '.[{extra}]'",
+            # This interpreter's pip takes the installed Redraft, however that was installed.
+            f"Run: {shlex.quote(sys.executable)} -m pip install 'redraft[{extra}]'",
         ) from error

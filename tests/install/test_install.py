@@ -91,6 +91,7 @@ def test_its_command_writes_a_report_and_names_a_missing_extra(installed, tmp_pa
         refused = run(installed / "redraft", *command, cwd=tmp_path, check=False)
         assert refused.returncode == 2
         assert f"`{extra}` extra" in refused.stderr
+        assert f"{installed / 'python'} -m pip install 'redraft[{extra}]'" in refused.stderr
 
 
 def test_analysing_imports_no_heavy_library_even_where_all_are_installed(tmp_path):
