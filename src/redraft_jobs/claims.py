@@ -66,10 +66,12 @@ _READ_HANDOFF = sa.select(handoffs.c.packed).join(chunks).where(_IS_CURRENT)
 _DROP_HANDOFF = handoffs.delete().where(handoffs.c.chunk_id == sa.bindparam("chunk"))
 _STORE_HANDOFF = handoffs.insert()
 
+# Apart from `_WAITING`: until PostgreSQL has counted a large new batch, it would join every chunk.
+_BATCH = sa.select(*batches.c["status", "request_id", "traceparent"]).where(
+    batches.c.id == sa.bindparam("batch")
+)
 _WAITING = (
     sa.select(*chunks.c["id", "attempt", "batch_id", "stage", "first", "last", "crashes"])
-    .add_columns(*batches.c["status", "request_id", "traceparent"])
-    .join_from(chunks, batches)
     .where(chunks.c.stage == sa.bindparam("stage"), chunks.c.leased_until.is_(None))
     .order_by(chunks.c.turn, chunks.c.id)
     .limit(sa.bindparam("most", type_=sa.Integer))
@@ -92,7 +94,7 @@ class _Ready:
 
     def __init__(self, condition: sa.ColumnElement[bool]) -> None:
         self.glance = _WAITING.where(condition)
-        self.locking = self.glance.with_for_update(of=chunks, skip_locked=True)
+        self.locking = self.glance.with_for_update(skip_locked=True)
 
 
 _READY_TO_START = _Ready(chunks.c.turn < _WINDOW_END)
@@ -128,25 +130,25 @@ def claim(
             return []
         terms = {"seconds": seconds, "held_edition": replica.edition}
         db.execute(_LEASE, [{"chunk": r.id, "held_attempt": r.attempt, **terms} for r in chosen])
-        if queued := {row.batch_id for row in chosen if row.status == "queued"}:
-            _mark_running(db, queued)
-    return [_leased(row) for row in chosen]
+        traces = {batch_id: _take_up(db, batch_id) for batch_id in {r.batch_id for r in chosen}}
+    return [_leased(row, traces[row.batch_id]) for row in chosen]
 
 
-def _leased(row: Any) -> Claim:
-    trace = Trace(row.request_id, row.traceparent)
+def _leased(row: Any, trace: Trace) -> Claim:
     return Claim(
         row.id, row.attempt + 1, row.batch_id, row.stage, row.first, row.last, row.crashes, trace
     )
 
 
-def _mark_running(db: sa.Connection, batch_ids: Collection[str]) -> None:
-    # Waiting for a batch's lock while holding its chunk's could deadlock.
-    queued = sa.select(batches.c.id).where(
-        batches.c.id.in_(batch_ids), batches.c.status == "queued"
-    )
-    unlocked = batches.c.id.in_(queued.with_for_update(skip_locked=True))
-    db.execute(batches.update().where(unlocked).values(status="running"))
+def _take_up(db: sa.Connection, batch_id: str) -> Trace:
+    """Marks the batch as running, and returns the trace of the request that submitted it."""
+    batch = db.execute(_BATCH, {"batch": batch_id}).one()
+    if batch.status == "queued":
+        # Waiting for a batch's lock while holding its chunk's could deadlock.
+        queued = sa.select(batches.c.id).filter_by(id=batch_id, status="queued")
+        unlocked = batches.c.id.in_(queued.with_for_update(skip_locked=True))
+        db.execute(batches.update().where(unlocked).values(status="running"))
+    return Trace(batch.request_id, batch.traceparent)
 
 
 def all_are_busy(ledger: Ledger, roster: Roster, stage: StageName) -> bool:
