@@ -7,6 +7,7 @@ message until the handler asks for it, after the key and the caller's turn.
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,11 @@ async def refuse(
     context: Any, status: grpc.StatusCode, error: RedraftError, *trailers: tuple[str, str]
 ) -> None:
     await context.abort(status, error.message, (*trailers, (CODE_TRAILER, error.code)))
+
+
+def after_reply(chore: Callable[..., object], *arguments: Any, **named: Any) -> None:
+    """For a handler that is about to return: its caller need not wait for a line of the log."""
+    asyncio.get_running_loop().call_soon(partial(chore, *arguments, **named))
 
 
 async def receive(context: Any, seconds: float) -> bytes:

@@ -16,7 +16,7 @@ from redraft_core.stage import STAGE_NAMES, Stage, StageName
 from redraft_jobs.errors import Unauthenticated
 from redraft_jobs.gatherer import Gatherer
 from redraft_jobs.roster import edition_of
-from redraft_jobs.rpc import Guard, bearer_token, receive, refuse, serving_rpc
+from redraft_jobs.rpc import Guard, after_reply, bearer_token, receive, refuse, serving_rpc
 from redraft_jobs.settings import MEBIBYTE, Settings
 from redraft_jobs.tracing import Trace, tracing
 from redraft_jobs.wire import Packed
@@ -47,7 +47,8 @@ def _run_handler(
         # A caller that hangs up cancels this wait, and with it the order.
         [output] = await asyncio.wrap_future(gatherer.order(stages, [item], request.tenant))
         packed = Packed.of(output)
-        logger.info("pair_done", stages=[each.name for each in stages], failed=packed.failed)
+        names = [each.name for each in stages]
+        after_reply(logger.info, "pair_done", stages=names, failed=packed.failed)
         fields = msgspec.structs.asdict(packed)
         return stages_pb2.StageReply(item=fields, stages_run=len(stages)).SerializeToString()
 

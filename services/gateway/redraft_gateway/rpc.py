@@ -22,7 +22,7 @@ from redraft_gateway.threads import in_thread
 from redraft_jobs.access import Caller
 from redraft_jobs.batches import DEFAULT_PAGE
 from redraft_jobs.errors import TooSlow
-from redraft_jobs.rpc import bearer_token, receive, refuse, serving_rpc
+from redraft_jobs.rpc import after_reply, bearer_token, receive, refuse, serving_rpc
 from redraft_jobs.tracing import REQUEST_ID_HEADER, Trace, tracing
 from redraft_proto.v1 import gateway_pb2 as calls
 from redraft_proto.v1 import records_pb2
@@ -30,6 +30,8 @@ from redraft_proto.v1 import records_pb2
 SERVICE = calls.DESCRIPTOR.services_by_name["Redraft"]
 MESSAGE_SECONDS = 20.0
 SUBMISSION_SECONDS = 120.0
+# An ordinary essay's result is encoded in about the time that handing it to a thread would take.
+_SHORT_PAIR_CHARACTERS = 20_000
 
 logger = structlog.get_logger(__name__)
 
@@ -50,6 +52,8 @@ class _Call:
             pair = messages.pair(await self._request(records_pb2.Pair))
             seconds = self._context.time_remaining()
             result = await self._service.analyze(self.caller, pair, seconds)
+            if len(pair.old) + len(pair.new) <= _SHORT_PAIR_CHARACTERS:
+                return messages.encode(records_pb2.Result, result)
             return await in_thread(messages.encode, records_pb2.Result, result)
 
     async def SubmitBatch(self) -> bytes:
@@ -186,7 +190,7 @@ def serving_gateway_rpc(
                 refusal = type(error)(error.code, error.message)
                 code = status_of(refusal).grpc
             finally:
-                observe(metrics, name, code.name, began, call.batch_id)
+                after_reply(observe, metrics, name, code.name, began, call.batch_id)
         if refusal:
             trailers = [(key.lower(), value) for key, value in status_of(refusal).headers.items()]
             await refuse(context, code, refusal, echo, *trailers)
