@@ -4,12 +4,13 @@ import lxml.html
 from click import unstyle
 
 from redraft_core.records import Edit, ParagraphBreaks, Span, Thesis
+from redraft_documents.reports.class_report import report_files
 from redraft_documents.reports.feedback import feedback, load_rules
 from redraft_documents.reports.rows import marked
 from redraft_documents.reports.student import pair_page
 from redraft_documents.reports.terminal import diff_lines
 from redraft_documents.reports.wording import headline, status
-from tests.documents.results import EVIDENCE, KEPT, REASONING, change, result_of, same
+from tests.documents.results import EVIDENCE, KEPT, POLISH, REASONING, change, result_of, same
 
 
 def argued():
@@ -65,3 +66,14 @@ def test_a_mended_space_is_marked():
     result = result_of(change("Old,cold.", "Old, cold.", "conventions"))
     result.revisions[0].edits = [Edit(Span(4, 4), Span(4, 5))]
     assert marked(result, result.revisions[0], "new") == "Old,<ins> </ins>cold."
+
+
+def test_the_teacher_is_not_told_that_a_thesis_changed_where_the_model_picked_another():
+    result = result_of(KEPT, POLISH)
+    picked = result.revisions[0].old, result.revisions[1].new
+    for (quote,) in picked:
+        quote.role, quote.role_confidence = "thesis", 0.9
+    result.thesis = Thesis(*picked, "changed")
+    class_page = dict(report_files([result], load_rules(), ""))["index.html"]
+    for shown in (class_page, diff_lines(result, load_rules())):
+        assert "none of them changed in content" in "".join(shown)

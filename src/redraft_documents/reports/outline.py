@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from redraft_core.records import Quote, Result, ThesisChange
+from redraft_core.records import Quote, Result, Thesis, ThesisChange
 from redraft_core.roles import Role
 from redraft_documents.reports.paragraphing import Paragraph, later_paragraphs
 from redraft_documents.reports.wording import DOUBTFUL_BELOW
@@ -70,7 +70,20 @@ def is_doubtful(quotes: list[Quote]) -> bool:
 def thesis_change(result: Result) -> str:
     if not (result.thesis and (result.thesis.old or result.thesis.new)):
         return "Redraft found none in either draft."
+    if result.thesis.change == "changed" and not is_students_doing(result, result.thesis):
+        return "Not the same sentences, though none of them changed in content."
     return _THESIS_CHANGES[result.thesis.change]
+
+
+def is_students_doing(result: Result, thesis: Thesis) -> bool:
+    """The model may pick another sentence in each draft though the student changed neither."""
+    if thesis.change in ("none", "reworded", "reversed"):
+        return True
+    return any(
+        revision.category == "content"
+        for revision in result.revisions
+        if any(quote.role == "thesis" for quote in revision.old + revision.new)
+    )
 
 
 def outline(result: Result) -> list[OutlinedParagraph]:

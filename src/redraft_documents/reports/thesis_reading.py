@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from redraft_core.records import Quote, Result, Thesis, ThesisChange
+from redraft_core.records import Quote, Result, ThesisChange
 from redraft_documents.origin import Origin
 from redraft_documents.reports.changes import Side, sentences
-from redraft_documents.reports.outline import is_doubtful, thesis_change
+from redraft_documents.reports.outline import is_doubtful, is_students_doing, thesis_change
 
 # She confirms the sentences. That one reverses the other is still the model's reading.
 _SEEMS_REVERSED = "It seems to take the opposite side now."
@@ -49,19 +49,8 @@ def read_thesis(result: Result) -> ThesisReading | None:
     change = _SEEMS_REVERSED if thesis.change == "reversed" else thesis_change(result)
     is_sure = not any(statement.is_doubtful for statement in statements)
     # That it found none in the later draft is said of Redraft, and so is true either way.
-    is_said = (is_sure or thesis.change == "removed") and _is_students_doing(result, thesis)
+    is_said = (is_sure or thesis.change == "removed") and is_students_doing(result, thesis)
     return ThesisReading("What Redraft read as the thesis", change if is_said else "", statements)
-
-
-def _is_students_doing(result: Result, thesis: Thesis) -> bool:
-    """The model may pick another sentence in each draft though the student changed neither."""
-    if thesis.change in ("none", "reworded", "reversed"):
-        return True
-    return any(
-        revision.category == "content"
-        for revision in result.revisions
-        if any(quote.role == "thesis" for quote in revision.old + revision.new)
-    )
 
 
 def body_sentences(result: Result, side: Side) -> list[tuple[Quote, int]]:
