@@ -27,6 +27,7 @@ def after(sentence, more):
 
 
 EXPLAINED = after(LATE, "This means that they must walk home in the dark, which is dangerous.")
+SURVEYED = after(UNCLE, "According to a 2019 survey, 43 percent of riders want night buses.")
 SPELLED = OLD.replace("alot", "a lot")
 
 
@@ -37,6 +38,8 @@ SPELLED = OLD.replace("alot", "a lot")
         (on(LATE, "Why does this matter?"), EXPLAINED, "extended", "revised"),
         (on(LATE, "Explain why this matters."), SPELLED, "reworded", "unsure"),
         (on(COST, "Why does this matter?"), EXPLAINED, "unchanged", "untouched"),
+        (on(LATE, "Add evidence."), SURVEYED, "unchanged", "unsure"),
+        (on(COST, "Add evidence."), SURVEYED, "unchanged", "untouched"),
         (on("alot", "sp"), SPELLED, "reworded", "revised"),
         (on("alot", "sp"), EXPLAINED, "unchanged", "untouched"),
         (on("leaves", "tense"), SPELLED, "unchanged", "unsure"),

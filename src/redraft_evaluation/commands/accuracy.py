@@ -1,12 +1,13 @@
 """`redraft evaluate accuracy` and `redraft evaluate joint`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
 
 from redraft_core.extras import needs_extra
+from redraft_evaluation.commands.corpus import gold_option, read_corpus
 from redraft_training.commands.options import (
     FILE,
     argrewrite_option,
@@ -19,25 +20,6 @@ from redraft_training.commands.options import (
     work_option,
 )
 from redraft_training.corpora.gold import REAL
-
-if TYPE_CHECKING:
-    from redraft_training.corpora.corpus import Corpus
-
-gold_option = click.option(
-    "--gold", type=FILE, help="ArgRewrite as JSON Lines with offsets and folds, not as workbooks."
-)
-
-
-def read_corpus(argrewrite: Path | None, gold: Path | None, wordnet: Path) -> "Corpus":
-    from redraft_training.corpora.argrewrite import read_argrewrite
-    from redraft_training.corpora.corpus import Corpus
-    from redraft_training.corpora.gold import read_gold
-
-    if gold:
-        return Corpus.around(read_gold(gold, REAL), wordnet)
-    if argrewrite:
-        return Corpus.around(read_argrewrite(argrewrite), wordnet)
-    raise click.UsageError("Give --argrewrite or --gold.")
 
 
 @click.command()

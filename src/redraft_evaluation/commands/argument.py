@@ -8,7 +8,7 @@ import msgspec
 
 from redraft_core.extras import needs_extra
 from redraft_core.records import Result
-from redraft_evaluation.commands.accuracy import gold_option, read_corpus
+from redraft_evaluation.commands.corpus import gold_option, read_corpus
 from redraft_training.commands.options import (
     argrewrite_option,
     given,

@@ -7,12 +7,15 @@ import click
 
 from redraft.cli.output import feedback_option
 from redraft_core.bundle import Bundle
-from redraft_training.commands.options import FILE, FOLDER, persuade_option, report
-from redraft_training.corpora.gold import REAL, read_gold
-
-_gold_option = click.option(
-    "--gold", type=FILE, required=True, help="ArgRewrite as JSON Lines with offsets and folds."
+from redraft_evaluation.commands.corpus import gold_option, read_real_pairs
+from redraft_training.commands.options import (
+    FILE,
+    FOLDER,
+    argrewrite_option,
+    persuade_option,
+    report,
 )
+
 _folds_option = click.option(
     "--work",
     type=FOLDER,
@@ -29,11 +32,14 @@ def _folds(work: Path, name: str, command: str) -> list[Bundle]:
 
 
 @click.command("feedback")
-@_gold_option
+@argrewrite_option
+@gold_option
 @persuade_option(required=True)
 @_folds_option
 @feedback_option
-def evaluate_feedback(gold: Path, persuade: Path, work: Path, feedback: Path | None) -> None:
+def evaluate_feedback(
+    argrewrite: Path | None, gold: Path | None, persuade: Path, work: Path, feedback: Path | None
+) -> None:
     """How often each feedback rule speaks, and how often it is right."""
     from redraft.pipeline import Pipeline
     from redraft_documents.reports.feedback import load_rules
@@ -48,7 +54,7 @@ def evaluate_feedback(gold: Path, persuade: Path, work: Path, feedback: Path | N
     from redraft_training.corpora.persuade import read_persuade
 
     by_writer, by_topic = _folds(work, "fold", "accuracy"), _folds(work, "topics", "argument")
-    pairs, essays = read_gold(gold, REAL), read_persuade(persuade)
+    pairs, essays = read_real_pairs(argrewrite, gold), read_persuade(persuade)
 
     def trials() -> Iterator[FeedbackTrial]:
         for number, bundle in enumerate(by_writer):
@@ -67,14 +73,17 @@ def evaluate_feedback(gold: Path, persuade: Path, work: Path, feedback: Path | N
 @click.command("comments")
 @click.option("--sefora", type=FILE, required=True, help="Its pairs, with labelled comments.")
 @click.option("--instructor", type=FILE, required=True, help="ArgRewrite's feedback.jsonl.")
-@_gold_option
+@argrewrite_option
+@gold_option
 @_folds_option
-def evaluate_comments(sefora: Path, instructor: Path, gold: Path, work: Path) -> None:
+def evaluate_comments(
+    sefora: Path, instructor: Path, argrewrite: Path | None, gold: Path | None, work: Path
+) -> None:
     """Requests and responses: anchored comments on SEFORA, general ones on ArgRewrite."""
     from redraft.pipeline import Pipeline, shared_pipeline
     from redraft_evaluation import comments
 
-    bundles, pairs = _folds(work, "fold", "accuracy"), read_gold(gold, REAL)
+    bundles, pairs = _folds(work, "fold", "accuracy"), read_real_pairs(argrewrite, gold)
     pipelines = [*map(Pipeline.load, bundles)]
     commented = comments.read_json_lines(sefora, comments.CommentedPair)
     click.echo(comments.anchored_table(commented, shared_pipeline()) + "\n")

@@ -1,5 +1,6 @@
 """Distilling the fine-tuned encoder into a smaller and faster one."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ def distil(teacher_graph: bytes, texts: TransferSet, schedule: Distillation) -> 
         batch = pack(sampler.batch(schedule.batch))
         with mixed_precision(device):
             given, wanted = student(batch), teacher(batch)
-        _loss(*(output.float() for output in (*given, *wanted)), schedule.pooled_weight).backward()
+        _loss(given, wanted, schedule.pooled_weight).backward()
         nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
@@ -74,9 +75,8 @@ def _keep_strongest(into: nn.Linear, out_of: nn.Linear, count: int) -> None:
     out_of.weight = nn.Parameter(out_of.weight[:, units])
 
 
-def _loss(
-    pooled: Tensor, logits: Tensor, wanted_pooled: Tensor, wanted_logits: Tensor, weight: float
-) -> Tensor:
+def _loss(given: Sequence[Tensor], wanted: Sequence[Tensor], weight: float) -> Tensor:
+    pooled, logits, wanted_pooled, wanted_logits = (rows.float() for rows in (*given, *wanted))
     softened = (logits / _TEMPERATURE).log_softmax(1), (wanted_logits / _TEMPERATURE).softmax(1)
     divergence = _TEMPERATURE**2 * functional.kl_div(*softened, reduction="batchmean")
     return divergence + weight * functional.mse_loss(pooled, wanted_pooled)

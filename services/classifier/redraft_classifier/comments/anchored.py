@@ -1,6 +1,7 @@
 """Whether the new draft responded to a comment on a passage. It is an estimate."""
 
 from redraft_classifier.comments.drafts import IndexedDrafts
+from redraft_classifier.comments.general import is_about
 from redraft_classifier.comments.passages import Anchor, Fate
 from redraft_core.changes import CLAUSE_WORDS, gains_a_citation, growth
 from redraft_core.records import Response, Subject
@@ -35,7 +36,10 @@ def follow_anchored(
         return _mended(fate)
     if not wanted & _ASK_FOR_MORE and fate.words <= _FEW_WORDS and fate.passage != "unchanged":
         return "revised", fate.revisions
-    return _developed(drafts, said, fate, near, bool(wanted & _ASK_FOR_MORE))
+    response, numbers = _developed(drafts, said, fate, near, bool(wanted & _ASK_FOR_MORE))
+    if response == "untouched" and (elsewhere := _in_its_paragraph(drafts, anchor, wanted)):
+        return "unsure", sorted({*numbers, *elsewhere})
+    return response, numbers
 
 
 def _adopts(drafts: IndexedDrafts, own: list[int], said: list[str]) -> bool:
@@ -65,6 +69,18 @@ def _developed(
         return "revised", sorted({*near, *echoes})
     is_touched = rewritten > 1 or (fate.passage != "unchanged" and not wants_more)
     return "unsure" if is_touched else "untouched", near
+
+
+def _in_its_paragraph(drafts: IndexedDrafts, anchor: Anchor, wanted: set[Subject]) -> list[int]:
+    """Changes of the kind that it asks for. They may answer it, or be about a neighbour."""
+    around = drafts.old.paragraph_around(anchor.sentences[0])
+    kept = drafts.old.owners[around.start : around.stop]
+    added = (number for owner in kept for number in drafts.added_beside(owner, 1))
+    return [
+        number
+        for number in {*kept, *added}
+        if any(is_about(drafts, drafts.revisions[number], kind) for kind in wanted & _ASK_FOR_MORE)
+    ]
 
 
 def _was_rearranged(drafts: IndexedDrafts, anchor: Anchor, own: list[int]) -> bool:
