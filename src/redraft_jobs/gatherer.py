@@ -29,6 +29,8 @@ class _Order:
     seconds: float = 0
     outputs: dict[int, Any] = field(default_factory=dict)
     done: Future[list[Any]] = field(default_factory=Future)
+    # Set once a caller is free and has nothing more of this order to take.
+    nearly_done: threading.Event = field(default_factory=threading.Event)
 
     @property
     def is_waiting(self) -> bool:
@@ -55,7 +57,7 @@ class Gatherer:
         self._spent: defaultdict[StageName, float] = defaultdict(float)
         self._spent_on_requests: defaultdict[StageName, float] = defaultdict(float)
         self._quiet_from = 0.0
-        self._callers = callers
+        self.callers = callers
         self._on_fault = on_fault
         for caller in range(callers):
             threading.Thread(target=self._serve, args=(caller,), name="stage", daemon=True).start()
@@ -66,11 +68,20 @@ class Gatherer:
         """Each item's output or `Failure`. Once cancelled, an order starts no further stage."""
         return self._place(_Order(stages, items, tenant))
 
-    def run(self, stage: Stage, items: Sequence[Any]) -> tuple[list[Any], float]:
+    def run(
+        self,
+        stage: Stage,
+        items: Sequence[Any],
+        when_nearly_done: Callable[[], object] = lambda: None,
+    ) -> tuple[list[Any], float]:
         """For a chunk's pairs: their outputs, and the worker's time that they took."""
+        if not items:
+            return [], 0
         order = _Order([stage], items, None)
-        outputs = self._place(order).result() if items else []
-        return outputs, order.seconds
+        self._place(order)
+        order.nearly_done.wait()
+        when_nearly_done()
+        return order.done.result(), order.seconds
 
     @property
     def waiting(self) -> int:
@@ -86,7 +97,7 @@ class Gatherer:
         with self._changed:
             now = time.monotonic()
             running = sum(now - began for name, began in self._calls.values() if name == stage)
-            return self._spent[stage] + running / self._callers
+            return self._spent[stage] + running / self.callers
 
     def request_seconds(self, stage: StageName) -> float:
         """The part of `busy_seconds` that went to single requests which have ended."""
@@ -137,7 +148,7 @@ class Gatherer:
         finally:
             with self._changed:
                 del self._calls[caller]
-                seconds = (time.monotonic() - began) / self._callers
+                seconds = (time.monotonic() - began) / self.callers
                 self._spent[stage.name] += seconds
                 for order, span in shares:
                     part = seconds * len(span) / len(items)
@@ -190,3 +201,5 @@ def _deliver(shares: list[_Share], outputs: list[Any], failure: BaseException | 
                 order.done.set_exception(failure)
             elif len(order.outputs) == len(order.items):
                 order.done.set_result([order.outputs[at] for at in range(len(order.items))])
+        if not order.is_waiting:
+            order.nearly_done.set()

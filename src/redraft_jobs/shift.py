@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from itertools import islice
-from typing import Any
 
 import structlog
 import tenacity
@@ -18,6 +17,7 @@ from redraft_jobs.broker import Broker
 from redraft_jobs.chunk_tasks import ChunkReport
 from redraft_jobs.claims import Claim
 from redraft_jobs.errors import Unavailable
+from redraft_jobs.gatherer import Gatherer
 from redraft_jobs.ledger import Ledger
 from redraft_jobs.periodic import surviving
 from redraft_jobs.roster import Replica, Roster
@@ -31,10 +31,10 @@ def chunks_a_call(stage: Stage) -> int:
     return math.ceil(stage.batch_size / CHUNK_PAIRS)
 
 
-def lanes_for(stages: Sequence[Stage]) -> int:
-    """A GPU is kept busy by three lanes: while one reads or commits, the others are in the stage.
+def claims_at_once(stages: Sequence[Stage]) -> int:
+    """A GPU is kept busy by three: while one is read or committed, the others are in the stage.
 
-    A CPU gains nothing from a second lane, which would only hold a chunk out of the fair order.
+    A CPU gains nothing from a second, which would only hold a chunk out of the fair order.
     """
     return 3 if any(stage.batch_size > 1 for stage in stages) else 1
 
@@ -45,7 +45,7 @@ class Shift:
         ledger: Ledger,
         broker: Broker,
         posts: Sequence[tuple[Stage, Replica]],
-        run: Callable[[Stage, Sequence[Any]], tuple[list[Any], float]],
+        gatherer: Gatherer,
         lease_seconds: float,
     ) -> None:
         self.roster = Roster()
@@ -53,9 +53,13 @@ class Shift:
         self._broker = broker
         # Later stages first: finishing a chunk comes before starting one.
         self._posts = sorted(posts, key=lambda post: -STAGE_NAMES.index(post[0].name))
-        self._run = run
+        self._gatherer = gatherer
         self._lease_seconds = lease_seconds
-        self._lanes = lanes_for([stage for stage, _ in posts])
+        at_once = claims_at_once([stage for stage, _ in posts])
+        # A claim gives up its place when it is nearly done, so that a caller which has finished
+        # its part need not idle through the other's last pairs.
+        self._places = threading.Semaphore(at_once)
+        self._lanes = max(at_once, gatherer.callers)
         self._claiming = threading.Lock()
         self._held: set[Claim] = set()
         self._warm: set[StageName] = set()
@@ -90,16 +94,17 @@ class Shift:
 
     def _lane(self) -> None:
         while not self._ending.is_set():
-            self._called.clear()
             worked = False
-            with surviving("work"):
-                worked = any(self._work(*post) for post in self._posts)
+            with ExitStack() as place, surviving("work"):
+                place.enter_context(self._places)
+                self._called.clear()
+                worked = any(self._work(*post, place.close) for post in self._posts)
             if not worked and not self._ending.is_set():
                 self._called.wait(self._broker.poll_seconds)
 
-    def _work(self, stage: Stage, replica: Replica) -> bool:
+    def _work(self, stage: Stage, replica: Replica, make_room: Callable[[], None]) -> bool:
         with self._claiming:
-            if any(claim.crashes for claim in self.held):
+            if self._ending.is_set() or any(claim.crashes for claim in self.held):
                 return False
             most, alone = chunks_a_call(stage), not self._held
             taken = claims.claim(
@@ -111,7 +116,7 @@ class Shift:
         try:
             with ExitStack() as shown:
                 reports = [shown.enter_context(self._broker.showing(claim)) for claim in taken]
-                self._process(stage, taken, reports)
+                self._process(stage, taken, reports, make_room)
         except SetupError:
             for claim in taken:
                 claims.release(self._ledger, claim)
@@ -125,7 +130,13 @@ class Shift:
             self._broker.announce(following, len(taken))
         return True
 
-    def _process(self, stage: Stage, taken: list[Claim], reports: list[ChunkReport]) -> None:
+    def _process(
+        self,
+        stage: Stage,
+        taken: list[Claim],
+        reports: list[ChunkReport],
+        make_room: Callable[[], None],
+    ) -> None:
         inputs = [
             self._patiently(claims.read_items, self._ledger, claim, stage.takes) for claim in taken
         ]
@@ -133,7 +144,7 @@ class Shift:
         # A stage's first call also loads and compiles, which is no part of a pair's cost.
         is_timed = stage.name in self._warm and bool(gathered)
         with tracing(common_trace(claim.trace for claim in taken)):
-            made, seconds = self._run(stage, gathered)
+            made, seconds = self._gatherer.run(stage, gathered, make_room)
         self._warm.add(stage.name)
         seconds_a_pair = seconds / len(gathered) if is_timed else 0
         remaining = iter(made)

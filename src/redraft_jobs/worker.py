@@ -25,7 +25,7 @@ from redraft_jobs.periodic import repeating, surviving
 from redraft_jobs.recovery import recover
 from redraft_jobs.rpc import host_and_port
 from redraft_jobs.settings import Settings
-from redraft_jobs.shift import Shift, chunks_a_call, lanes_for
+from redraft_jobs.shift import Shift, chunks_a_call, claims_at_once
 from redraft_jobs.stage_server import serving_stages
 from redraft_jobs.tenants import stage_secret
 
@@ -44,7 +44,9 @@ class Worker:
         # The encoder runs outside the GIL. With two calls at once, one tokenises while the other
         # has the GPU; on a CPU they keep up with one aligner and one labeler, which one cannot.
         only_encodes = [stage.name for stage in stages] == ["classifier"]
-        self.gatherer = Gatherer(2 if only_encodes or lanes_for(stages) > 1 else 1, self._give_up)
+        self.gatherer = Gatherer(
+            2 if only_encodes or claims_at_once(stages) > 1 else 1, self._give_up
+        )
         self._reaches_ledger_until = 0.0
         self._busy = {stage.name: (time.monotonic(), 0.0, 0.0) for stage in stages}
 
@@ -78,9 +80,7 @@ class Worker:
             self._replicas = [self._replica(stage, address) for stage in self._stages]
             posts = list(zip(self._stages, self._replicas, strict=True))
             broker = open_broker(settings)
-            self._shift = Shift(
-                self._ledger, broker, posts, self.gatherer.run, settings.lease_seconds
-            )
+            self._shift = Shift(self._ledger, broker, posts, self.gatherer, settings.lease_seconds)
             stack.callback(self._check_out)
             self._heartbeat()
             stack.enter_context(repeating(self._heartbeat, settings.lease_seconds / 8))
@@ -93,7 +93,7 @@ class Worker:
             raise self._fault
 
     def _replica(self, stage: Stage, address: str) -> roster.Replica:
-        capacity = lanes_for(self._stages) * chunks_a_call(stage)
+        capacity = claims_at_once(self._stages) * chunks_a_call(stage)
         return roster.Replica(self.id, stage.name, roster.edition_of(stage), address, capacity)
 
     async def _is_ready(self) -> bool:

@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -74,6 +75,36 @@ def test_time_is_shared_out_between_chunks_and_requests():
     request_seconds = gatherer.request_seconds("aligner")
     assert request_seconds >= 0.01 and chunk_seconds >= 0.02
     assert request_seconds + chunk_seconds == pytest.approx(gatherer.busy_seconds("aligner"))
+
+
+class Lopsided(Toy):
+    """Holds each call with one of these pairs until its event is set."""
+
+    def __call__(self, items):
+        outputs = super().__call__(items)
+        for item in items:
+            if item.pair.id in self.held:
+                assert self.held[item.pair.id].wait(120)
+        return outputs
+
+
+def test_a_classifier_takes_its_next_chunk_once_a_caller_is_free_and_no_sooner(site):
+    classifier = Lopsided("classifier")
+    classifier.held = {pair_id: threading.Event() for pair_id in ("p8", "p12", "p16")}
+    batch_id = site.client.submit(make_pairs(48))["id"]
+    site.work(toys()[:2])
+    backlog = 'redraft_queue_depth{stage="classifier"} %d'
+    wait_until(lambda: backlog % 48 in site.http.get("/metrics").text, "the backlog")
+    site.work([classifier])
+    wait_until(lambda: len(classifier.seen) == 16, "both callers in their last calls")
+    assert backlog % 32 in site.http.get("/metrics").text
+
+    classifier.held["p8"].set()
+    wait_until(lambda: "p16" in classifier.seen, "the next chunk beside the first")
+    assert backlog % 16 in site.http.get("/metrics").text
+    for event in classifier.held.values():
+        event.set()
+    assert site.codes(batch_id) == [None] * 48
 
 
 def test_a_gpu_worker_gathers_chunks_and_reads_more_while_its_stage_is_busy(site):
