@@ -12,6 +12,8 @@ SUPPORT_FILE = "roles-support.net"
 PURPOSES_FILE = "roles-purposes.net"
 SETTINGS_FILE = "roles.json"
 FILES = (GRAPH_FILE, SUPPORT_FILE, PURPOSES_FILE, SETTINGS_FILE)
+# Roles do not need this one: it only spares the encoder work.
+PROXY_FILE = "roles-proxy.msgpack"
 
 
 class Decoding(msgspec.Struct, frozen=True):

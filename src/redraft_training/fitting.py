@@ -12,12 +12,12 @@ from sklearn.neural_network import MLPClassifier
 from redraft_core.net import Floats, Net
 
 
-def _standardised(rows: Floats) -> tuple[Floats, Floats, Floats]:
+def standardised(rows: Floats) -> tuple[Floats, Floats, Floats]:
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.05)
     return (rows - mean) / spread, mean, spread
 
 
-def _on_raw_rows(
+def on_raw_rows(
     weights: Floats, bias: Floats, mean: Floats, spread: Floats
 ) -> tuple[Floats, Floats]:
     return weights / spread[:, None], bias - (mean / spread) @ weights
@@ -30,9 +30,9 @@ def fit_logistic(
     if targets.all() or not targets.any():
         odds = np.log((targets.sum() + 0.5) / (len(targets) - targets.sum() + 0.5))
         return Net([(np.zeros((rows.shape[1], 1)), np.array([odds]))])
-    scaled, mean, spread = _standardised(rows)
+    scaled, mean, spread = standardised(rows)
     model = LogisticRegression(C=strength, max_iter=1000).fit(scaled, targets, weights)
-    return Net([_on_raw_rows(model.coef_.T, model.intercept_, mean, spread)])
+    return Net([on_raw_rows(model.coef_.T, model.intercept_, mean, spread)])
 
 
 def fit_perceptrons(
@@ -47,7 +47,7 @@ def fit_perceptrons(
     seed: int = 0,
 ) -> Net:
     """The mean logits of several one-layer perceptrons, laid side by side as one wider net."""
-    scaled, mean, spread = _standardised(rows)
+    scaled, mean, spread = standardised(rows)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         models = [
             MLPClassifier(
@@ -63,4 +63,4 @@ def fit_perceptrons(
     first = np.hstack([m.coefs_[0] for m in models]), np.hstack([m.intercepts_[0] for m in models])
     weights = np.vstack([model.coefs_[1] for model in models]) / members
     bias = np.mean([model.intercepts_[1] for model in models], 0)
-    return Net([_on_raw_rows(*first, mean, spread), (weights, bias)])
+    return Net([on_raw_rows(*first, mean, spread), (weights, bias)])

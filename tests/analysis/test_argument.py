@@ -21,6 +21,7 @@ from redraft_core.roles import ROLES
 from redraft_training.bundles.contents import Contents
 from redraft_training.corpora.gold import many_topics
 
+FROM_PERSUADE = {*role_files.FILES, role_files.PROXY_FILE}
 LEAD = "Have you ever tried to do homework with no internet? Lots of kids in our town do."
 THESIS = "I think the library should stay open later."
 BODY = """First, students need a quiet place to work. According to a school survey, 40 percent of \
@@ -161,7 +162,7 @@ def test_the_gpus_batches_give_what_single_drafts_do(pipeline, runner, device):
 def test_the_permissive_bundle_holds_nothing_restricted_and_still_analyses(tmp_path):
     assert CliRunner().invoke(main, ["model", "permissive", "-o", str(tmp_path)]).exit_code == 0
     bundle, shipped = Bundle(tmp_path), Bundle()
-    assert shipped.files.keys() - bundle.files.keys() == {*role_files.FILES, "desirability.json"}
+    assert shipped.files.keys() - bundle.files.keys() == {*FROM_PERSUADE, "desirability.json"}
     assert {path.name for path in tmp_path.iterdir()} == {"manifest.json", *bundle.files}
     assert not any("NC" in s.licence or "GPL" in s.licence for s in bundle.manifest.sources)
     result = redraft.analyze(essay(), essay(THESIS.replace("should", "should not")), model=tmp_path)
@@ -172,7 +173,7 @@ def test_the_permissive_bundle_holds_nothing_restricted_and_still_analyses(tmp_p
 
 def test_what_persuade_taught_is_credited_and_may_be_deleted(tmp_path):
     (source,) = (s for s in Bundle().manifest.sources if s.name == "PERSUADE")
-    assert ({*source.files}, source.licence) == ({*role_files.FILES}, "CC BY-NC-SA 4.0")
+    assert ({*source.files}, source.licence) == (FROM_PERSUADE, "CC BY-NC-SA 4.0")
     copy = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=lambda *_: [role_files.GRAPH_FILE])
     assert redraft.analyze(essay(), essay(""), model=copy)["thesis"] is None
 

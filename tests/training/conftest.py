@@ -73,28 +73,21 @@ def wordnet(tmp_path_factory):
     return folder
 
 
-def saved_bert(folder, layers):
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bert")
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = BertConfig(num_hidden_layers=layers, initializer_range=0.2, **sizes)
+    config = BertConfig(num_hidden_layers=1, initializer_range=0.2, **sizes)
     BertModel(config).save_pretrained(folder)
     PreTrainedTokenizerFast(tokenizer_file=str(SHIPPED / TOKENIZER_FILE)).save_pretrained(folder)
     return folder
-
-
-@pytest.fixture(scope="session")
-def tiny_bert(tmp_path_factory):
-    return saved_bert(tmp_path_factory.mktemp("bert"), 1)
-
-
-@pytest.fixture(scope="session")
-def deeper_bert(tmp_path_factory):
-    """Deep enough to be distilled."""
-    return saved_bert(tmp_path_factory.mktemp("bert"), 3)
 
 
 @pytest.fixture
 def few_invented_essays(monkeypatch):
     monkeypatch.setattr("redraft_training.corpora.corpus.many_topics", lambda: many_topics()[1::12])
     monkeypatch.setattr("redraft_training.corpora.corpus.messy_essays", list)
-    monkeypatch.setattr("redraft_training.bundles.base.school_essays", lambda: school_essays()[:2])
+    monkeypatch.setattr(
+        "redraft_training.bundles.with_roles.school_essays", lambda: school_essays()[:2]
+    )

@@ -4,13 +4,13 @@ from transformers import AutoModel
 
 from redraft_classifier.encoders import CpuEncoder
 from redraft_classifier.graph import write_graph
-from redraft_classifier.weights import dequantise
+from redraft_core.net import Net, log_softmax
 from redraft_core.network_input.tagging import Tagger
 from redraft_core.purposes import PURPOSES
-from redraft_training.purposes.distillation import Distillation, distil
+from redraft_training.corpora.role_essays import school_essays
+from redraft_training.purposes.distillation import distil
 from redraft_training.purposes.encoder import Example, Schedule, fine_tune
 from redraft_training.purposes.pretrained import load_pretrained
-from redraft_training.purposes.transfer import TransferSet
 from tests.training.torch_encoder import predict
 
 
@@ -39,19 +39,14 @@ def test_fine_tuning_learns_from_the_tags_as_well_as_the_words(tiny_bert):
     assert [PURPOSES[k] for k in logits.argmax(1)] == ["claim", "general", "evidence"]
 
 
-def test_a_student_is_shallower_and_learns_its_teachers_answers(deeper_bert, essays):
-    weights, tokenizer = load_pretrained(str(deeper_bert), None, 0)
-    tagger, teacher = Tagger(tokenizer), write_graph(weights, "int8")
-    spans = ((pair.new, span) for pair in essays for r in pair.revisions for span in r.new)
-    sentences = [tagger.sentence(text[span.start : span.end]) for text, span in spans]
-    unseen, seen = sentences[:30], TransferSet(sentences[30:], [], [])
-
-    def error(student):
-        wanted, given = (CpuEncoder(graph)([unseen]).logits for graph in (teacher, student))
-        return np.mean((wanted - given) ** 2)
-
-    untrained = distil(teacher, seen, Distillation(layers=1, steps=1, batch=32, rate=0))
-    student = distil(teacher, seen, Distillation(layers=1, steps=120, batch=32, rate=3e-3))
-    shape = dequantise(student).shape
-    assert shape.layers == 1 and shape.inner < weights.shape.inner
-    assert error(student) < error(untrained) / 2
+def test_a_proxy_learns_what_the_encoder_says_of_sentences_that_it_never_met(tiny_bert):
+    weights, tokenizer = load_pretrained(str(tiny_bert), None, 0)
+    tagger, graph = Tagger(tokenizer), write_graph(weights, "int8")
+    texts = {essay.text[s.start : s.end] for essay in school_essays() for s in essay.spans}
+    sentences = [*map(tagger.sentence, sorted(texts))]
+    pooled, logits = CpuEncoder(graph)([sentences])
+    # Far from standardised, as the stored net must take its rows.
+    rows = 5 + 20 * pooled
+    proxy = Net.decode(distil(graph, sentences[200:], rows[200:], 0))
+    wanted, given = log_softmax(logits[:200]), log_softmax(proxy(rows[:200]))
+    assert np.mean((wanted - given) ** 2) < wanted.var(0).mean() / 4

@@ -6,9 +6,8 @@ import importlib
 import numpy as np
 import pytest
 
-from redraft_core.errors import InputError
 from redraft_evaluation.purposes.folds import build_fold
-from redraft_training.bundles.base import Recipe, build
+from redraft_training.bundles.base import Recipe
 from redraft_training.cache import Cache, code_fingerprint
 from redraft_training.corpora.corpus import Corpus
 
@@ -26,20 +25,13 @@ def spoilt(corpus, chosen):
 
 
 def test_a_fold_depends_on_a_training_writer_and_on_no_test_writer(
-    argrewrite, wordnet, deeper_bert, tmp_path
+    argrewrite, wordnet, tiny_bert, tmp_path
 ):
     def files(corpus):
         # Each in a folder of its own, so that no cache can make them equal.
         work = tmp_path / str(len([*tmp_path.iterdir()]))
-        return build_fold(
-            corpus,
-            [],
-            Recipe(str(deeper_bert), epochs=1, student_layers=1, student_steps=2),
-            0,
-            2,
-            work,
-            print,
-        ).bundle.files
+        recipe = Recipe(str(tiny_bert), epochs=1)
+        return build_fold(corpus, [], recipe, 0, 2, work, print).bundle.files
 
     corpus = Corpus.read(argrewrite, wordnet)
     built, trained_on = files(corpus), next(p.id for p in corpus.pairs if p.fold % 2)
@@ -61,8 +53,3 @@ def test_the_cache_trains_again_for_other_data_or_other_code(tmp_path, monkeypat
     code_fingerprint.cache_clear()
     cache(module.train, np.array([1, 1]))
     assert len(module.CALLS) == 3
-
-
-def test_a_student_as_deep_as_its_teacher_is_refused_before_any_training(tiny_bert):
-    with pytest.raises(InputError, match="fewer layers than the encoder's 1"):
-        build(Corpus([], b""), Recipe(str(tiny_bert), student_layers=1), print, Cache())

@@ -10,7 +10,7 @@ import redraft
 from redraft_core.bundle import Bundle
 from redraft_core.errors import InputError
 from redraft_core.records import Quote, Revision
-from redraft_core.role_files import FILES, GRAPH_FILE
+from redraft_core.role_files import FILES, GRAPH_FILE, PROXY_FILE
 from redraft_evaluation.argument.folds import TopicFolds
 from redraft_evaluation.argument.reversals import reversed_pair
 from redraft_evaluation.argument.scoring import figures, score
@@ -92,7 +92,7 @@ def test_another_file_is_refused_with_the_cause(tmp_path, text, cause):
 def test_a_trained_bundle_has_learnt_roles_and_credits_them(options, tmp_path):
     run("train", *options, "--role-epochs", 8, "-o", tmp_path)
     manifest = Bundle(tmp_path).manifest
-    assert {*manifest.optional} == {*FILES} == {*manifest.sources[-1].files}
+    assert {*manifest.optional} == {*FILES, PROXY_FILE} == {*manifest.sources[-1].files}
     unseen = school_essays()[100:120]
     results = redraft.analyze_many([(essay.text, essay.text) for essay in unseen], model=tmp_path)
     last = [result["revisions"][-1]["new"][0]["role"] for result in results]

@@ -67,6 +67,21 @@ def pick(class_biases: list[float], found: Floats) -> NDArray[np.intp]:
     return (biased * in_coarse_class).argmax(1)
 
 
+def margins(class_biases: list[float], found: Floats, picked: NDArray[np.intp]) -> Floats:
+    """By how much, in log-odds, the closest of `pick`'s three choices was won."""
+    rows, biased = np.arange(len(found)), found * np.exp(class_biases)
+    in_category, in_coarse_class = _SURFACE[picked, None] == _SURFACE, _SAME_FIVE[picked] > 0
+    is_picked = picked[:, None] == np.arange(len(PURPOSES))
+    coarse = biased @ _SAME_FIVE
+    winners = (found * in_category).sum(1), coarse[rows, picked], biased[rows, picked]
+    rivals = (
+        (found * ~in_category).sum(1),
+        (coarse * (in_category & ~in_coarse_class)).max(1),
+        (biased * (in_coarse_class & ~is_picked)).max(1),
+    )
+    return -np.log(np.divide(rivals, winners).max(0) + 1e-9)
+
+
 def log_odds(found: Floats, picked: NDArray[np.intp]) -> Floats:
     chosen = found[np.arange(len(found)), picked].clip(0.01, 0.99)
     return np.log(chosen / (1 - chosen))

@@ -1,15 +1,18 @@
 """The classifier stage: the role of each sentence and the purpose of each change, as a result."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from redraft_classifier.argument.model import Argument, ArgumentModel, with_reversals_as_claims
 from redraft_classifier.argument.runners import RoleRunner
+from redraft_classifier.cascade import Estimate, load_cascade
 from redraft_classifier.changes import Changes
-from redraft_classifier.desirability.judge import judge_reasoning, load_judge
+from redraft_classifier.desirability.judge import judge_reasoning, load_judge, reasoning_revisions
 from redraft_classifier.encoded import Encoded, Encoder
 from redraft_classifier.encoders import ENCODER_FILE, open_encoder
 from redraft_classifier.join import Opinions, choose, opinions
 from redraft_classifier.results import Judgement, write_result
+from redraft_classifier.word_table import WordTable
 from redraft_core.bundle import Model
 from redraft_core.description import cue_columns, describe
 from redraft_core.handoff import Labelled
@@ -37,7 +40,9 @@ class Classifier:
         self.cue_net = Net.decode(bundle.read(CUES_FILE))
         self.argument = ArgumentModel(bundle, runner) if has_roles(bundle) else None
         self.join = join_in_use(bundle)
-        self.judge = load_judge(bundle, graph)
+        table_at = cache(partial(WordTable, graph))
+        self.judge = load_judge(bundle, table_at)
+        self.cascade = load_cascade(bundle, table_at, self.join)
 
     def __call__(self, items: Sequence[Labelled]) -> list[Result]:
         arguments = self.argument(items) if self.argument else []
@@ -61,11 +66,32 @@ class Classifier:
         revised = [item for item in items if item.tagged]
         if not revised:
             return iter([])
-        encoded, changes = self.encode(revised), Changes(revised)
-        heard = self.opinions(changes, encoded.logits)
+        changes, estimate = Changes(revised), None
+        heard: Opinions = {}
         if self.argument:
             heard["roles"] = self.argument.opinion(items, changes, arguments)
-        choices = choose(self.join, changes, heard)
+        if self.cascade:
+            readings = [argument.readings for argument in arguments]
+            estimate = self.cascade.estimate(items, readings, changes, heard["roles"])
+        encoded = self._encode_doubtful(revised, estimate) if estimate else self.encode(revised)
+        choices = choose(self.join, changes, heard | self.opinions(changes, encoded.logits))
         purposes = [PURPOSES[index] for index in choices.purposes.tolist()]
         verdicts = judge_reasoning(self.judge, revised, purposes, encoded.pooled)
         return zip(purposes, choices.confidence.round(3).tolist(), verdicts, strict=True)
+
+    def _encode_doubtful(self, items: Sequence[Labelled], estimate: Estimate) -> Encoded:
+        """The estimate, overwritten where the encoder has to read the change itself."""
+        is_read = estimate.is_doubtful.copy()
+        if self.judge:
+            purposes = [PURPOSES[index] for index in estimate.purposes.tolist()]
+            for row, subject in reasoning_revisions(items, purposes):
+                is_read[row] = is_read[row] or self.judge.needs_pooled(subject)
+        wanted = iter(is_read.tolist())
+        essays = [[tagged for tagged in item.tagged if next(wanted)] for item in items]
+        pooled, logits = estimate.encoded
+        if any(essays):
+            read = self.encoder(filter(None, essays))
+            pooled[is_read] = read.pooled
+            # Not the judge's rows too: that would question reasoning alone, and so make it rarer.
+            logits[estimate.is_doubtful] = read.logits[estimate.is_doubtful[is_read]]
+        return estimate.encoded

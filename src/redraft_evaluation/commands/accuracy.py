@@ -53,7 +53,12 @@ def accuracy(
     with needs_extra("train"):
         from redraft_evaluation.purposes import tables
         from redraft_evaluation.purposes.ablation import ablation_table
-        from redraft_evaluation.purposes.folds import build_fold, compare_all, raw_pairs
+        from redraft_evaluation.purposes.folds import (
+            build_fold,
+            compare_all,
+            raw_pairs,
+            without_proxy,
+        )
         from redraft_evaluation.purposes.small_edits import small_edit_table
         from redraft_training.bundles.base import Recipe
     from redraft.pipeline import Pipeline
@@ -82,16 +87,13 @@ def accuracy(
     printed = [tables.by_corpus(compared), tables.by_class(real, 5), tables.by_class(real, 9)]
     printed += [tables.confusion(real), tables.by_level(compared)]
     printed += [small_edit_table(Lexicon(corpus.lexicon), [found.pair for found in real])]
-    if essays:
-        plain = [
-            o
-            for f in built
-            for o in Pipeline.load(permissive_contents(f.bundle))(raw_pairs(f.test))
-        ]
-        printed += [
-            "Permissively licensed files alone",
-            tables.by_corpus(compare_all(pairs, plain)),
-        ]
+    variants = {
+        "With the encoder reading every change": without_proxy,
+        "Permissively licensed files alone": permissive_contents,
+    }
+    for name, variant in variants.items() if essays else ():
+        others = [o for f in built for o in Pipeline.load(variant(f.bundle))(raw_pairs(f.test))]
+        printed += [name, tables.by_corpus(compare_all(pairs, others))]
     click.echo("\n\n".join(printed + ([ablation_table(built)] if ablate else [])))
 
 

@@ -89,6 +89,7 @@ def _variants(fold: Fold) -> Iterator[tuple[str, Pipeline]]:
     for opinion in heard:
         kind = _NoEncoder if opinion == "encoder" else Classifier
         without = kind(bundle, classifier.encoder)
+        without.cascade = None
         without.join = fit_join(changes, {o: heard[o] for o in heard if o != opinion}, gold)
         yield f"Without {_OPINIONS[opinion]}", Pipeline([aligner, labeler, without])
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from redraft_core.bundle import Bundle
 from redraft_core.records import Outcome, Pair, Result
+from redraft_core.role_files import PROXY_FILE
 from redraft_evaluation.purposes.scoring import Compared, compare, guesses
 from redraft_training.bundles.base import Recipe
+from redraft_training.bundles.contents import Contents
 from redraft_training.bundles.whole import build_whole
 from redraft_training.cache import Cache
 from redraft_training.corpora.corpus import Corpus
@@ -43,6 +45,12 @@ def build_fold(
     )
     bundle = contents.write(work / f"fold-{number}", f"fold-{number}")
     return Fold(bundle, training, [p for p in corpus.pairs if p.fold % count == number], trials)
+
+
+def without_proxy(bundle: Bundle) -> Contents:
+    contents = Contents.of(bundle)
+    contents.remove([PROXY_FILE])
+    return contents
 
 
 def raw_pairs(pairs: Sequence[GoldPair]) -> list[Pair]:

@@ -14,10 +14,9 @@ from redraft_classifier.stage import CUES_FILE
 from redraft_core.bundle import Model, Source
 from redraft_core.description import CURRENT, DESCRIPTION_FILE, JOIN_FILE
 from redraft_core.edits import change_only_spaces
-from redraft_core.errors import InputError
 from redraft_core.handoff import Labelled
 from redraft_core.net import Net
-from redraft_core.network_input.tagging import TOKENIZER_FILE, WHOLE, Tagger
+from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_core.purposes import SCHEMES
 from redraft_labeler.crf import Crf
 from redraft_labeler.lexicon import Lexicon
@@ -28,16 +27,13 @@ from redraft_training.bundles.contents import Contents
 from redraft_training.cache import Cache
 from redraft_training.corpora.corpus import CORPORA, SOURCES, Corpus
 from redraft_training.corpora.gold import REAL, GoldPair, GoldRevision
-from redraft_training.corpora.role_essays import school_essays
 from redraft_training.folds import halves
 from redraft_training.labeler.annotation import annotate, labelled_as_gold
 from redraft_training.labeler.crf import export_crf, fit_crf, train_joiner
 from redraft_training.labeler.seeds import train_sampler
-from redraft_training.purposes.distillation import STEPS, Distillation, distil
 from redraft_training.purposes.encoder import Example, Schedule, train_encoder
 from redraft_training.purposes.join import fit_join, train_cue_net
 from redraft_training.purposes.pretrained import load_pretrained
-from redraft_training.purposes.transfer import TransferSet
 from redraft_training.purposes.trials import Trial, label_gold
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -52,8 +48,6 @@ class Recipe(NamedTuple):
     lstm_seeds: bool = False
     seed: int = 0
     role_epochs: int = RoleSchedule().epochs
-    student_layers: int | None = None
-    student_steps: int = STEPS
 
     def role_schedule(self) -> RoleSchedule:
         return RoleSchedule(self.role_epochs, seed=self.seed)
@@ -72,7 +66,6 @@ def build(
     The join must see the models as they are on new essays. So they are first trained on each
     half of the real writers and tried on the other, and only then trained on all.
     """
-    _check_student(recipe)
     trials = []
     by_writer = halves(corpus.pairs, lambda pair: (pair.corpus, pair.writer))
     for number, (seen, unseen) in enumerate(by_writer, 1):
@@ -83,37 +76,7 @@ def build(
     join = msgspec.json.encode(fit_join(*Trial.concatenate(trials).tables()))
     report("Training on all writers")
     files = train_models(corpus, recipe, cache) | {JOIN_FILE: join}
-    # The student gives its teacher's logits, so the join that was fitted to those holds for it.
-    if recipe.student_layers:
-        report("Distilling the encoder")
-        texts = transfer_set(Contents(files, []), corpus)
-        schedule = Distillation(recipe.student_layers, recipe.student_steps, seed=recipe.seed)
-        files[ENCODER_FILE] = cache(distil, files[ENCODER_FILE], texts, schedule)
     return files, trials
-
-
-def _check_student(recipe: Recipe) -> None:
-    """Now, and not after the training."""
-    if recipe.student_layers:
-        depth = load_pretrained(recipe.encoder, recipe.layers, recipe.seed)[0].shape.layers
-        if recipe.student_layers >= depth:
-            raise InputError(
-                "bad_recipe", f"The student needs fewer layers than the encoder's {depth}."
-            )
-
-
-def transfer_set(model: Model, corpus: Corpus) -> TransferSet:
-    """Every change, and every other sentence as if it had been added. It needs no label."""
-    pairs, tagger = corpus.pairs, Tagger(model.read(TOKENIZER_FILE))
-    changes = [tagged for item, _ in label_gold(model, pairs) for tagged in item.tagged]
-    kept = [p.new[s.start : s.end] for p in pairs for r in p.revisions if r.old for s in r.new]
-    invented = [essay.text[s.start : s.end] for essay in school_essays() for s in essay.spans]
-    others = map(tagger.sentence, dict.fromkeys(kept + invented))
-    return TransferSet(
-        sentences=[*(change for change in changes if WHOLE in change.tags), *others],
-        edits=[change for change in changes if WHOLE not in change.tags],
-        prose=[*map(tagger.sentence, corpus.prose)],
-    )
 
 
 def train_models(corpus: Corpus, recipe: Recipe, cache: Cache) -> dict[str, bytes]:

@@ -16,6 +16,7 @@ from redraft_core.net import log_softmax
 from redraft_core.network_input.layout import Layout
 from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger
 from redraft_training.argument.network import RoleSchedule
+from redraft_training.argument.proxy import proxy_file
 from redraft_training.argument.purposes import PurposeExamples
 from redraft_training.argument.roles import role_graph
 from redraft_training.argument.support import SupportExamples, as_role_essays
@@ -23,7 +24,7 @@ from redraft_training.bundles.contents import Contents
 from redraft_training.cache import Cache
 from redraft_training.corpora import persuade
 from redraft_training.corpora.gold import REAL, GoldPair
-from redraft_training.corpora.role_essays import RoleEssay
+from redraft_training.corpora.role_essays import RoleEssay, school_essays
 from redraft_training.purposes.join import fit_join
 from redraft_training.purposes.trials import Trial
 
@@ -60,11 +61,17 @@ def add_argument(
     tried = [_try(trial, examples, reader, recipe.schedule.seed) for trial in trials]
     join = fit_join(*Trial.concatenate(tried).tables())
     settings = role_files.RoleSettings("conv-bilstm.v1", decoding, list(CUE_NAMES), join)
+
+    report("Distilling the encoder's proxy")
+    drafts = [essay.text for essay in (*kept_back, *school_essays())]
+    drafts += [text for pair in pairs for text in (pair.old, pair.new)]
+    proxy = proxy_file(contents, layout, runner, drafts, recipe.schedule.seed, cache)
     made = {
         role_files.GRAPH_FILE: graph,
         role_files.SUPPORT_FILE: reader.support.encode(),
         role_files.PURPOSES_FILE: examples.fit(recipe.schedule.seed).encode(),
         role_files.SETTINGS_FILE: msgspec.json.encode(settings),
+        role_files.PROXY_FILE: proxy,
     }
     contents.add(made, [persuade.SOURCE])
     contents.optional += made

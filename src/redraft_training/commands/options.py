@@ -27,10 +27,6 @@ wordnet_option = click.option(
 _RECIPE = [
     click.option("--encoder", help="A BERT on the Hugging Face hub, or its folder."),
     click.option("--layers", type=click.IntRange(1), help="Keep only its lowest layers."),
-    click.option(
-        "--student-layers", type=click.IntRange(1), help="Distil the encoder into so many."
-    ),
-    click.option("--student-steps", type=click.IntRange(1), help="Batches for the student."),
     click.option("--epochs", type=click.IntRange(1)),
     click.option(
         "--lstm-seeds", is_flag=True, default=None, help="Also sample seeds from an LSTM."

@@ -1,11 +1,10 @@
 """Everything that a bundle is trained on, and the credit that it carries for it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from redraft_core.bundle import Source
-from redraft_training.corpora import argrewrite, wordnet
+from redraft_training.corpora import argrewrite
 from redraft_training.corpora.gold import REAL, GoldPair, many_topics
 from redraft_training.corpora.messy import messy_essays
 from redraft_training.corpora.second_labels import add_second_purposes
@@ -38,8 +37,6 @@ SOURCES = [
 class Corpus(NamedTuple):
     pairs: list[GoldPair]
     lexicon: bytes
-    # Unlabelled sentences on any subject.
-    prose: Sequence[str] = ()
 
     @classmethod
     def read(cls, argrewrite_folder: Path, wordnet_folder: Path) -> "Corpus":
@@ -48,5 +45,4 @@ class Corpus(NamedTuple):
     @classmethod
     def around(cls, real: list[GoldPair], wordnet_folder: Path) -> "Corpus":
         add_second_purposes(real)
-        pairs = real + many_topics() + messy_essays()
-        return cls(pairs, build_lexicon(wordnet_folder), wordnet.glosses(wordnet_folder))
+        return cls(real + many_topics() + messy_essays(), build_lexicon(wordnet_folder))

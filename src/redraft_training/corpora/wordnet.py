@@ -10,7 +10,6 @@ from redraft_core.errors import InputError
 DEFAULT_FOLDER = Path("/usr/share/wordnet")
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-_SHORTEST_GLOSS = 6
 
 SynsetId = tuple[str, str]
 
@@ -25,7 +24,7 @@ class Synset(NamedTuple):
     pointers: list[Pointer]
 
 
-def _entries(folder: Path, name: str) -> list[str]:
+def _lines(folder: Path, name: str) -> list[list[str]]:
     try:
         text = (folder / name).read_text(encoding="utf-8")
     except OSError as error:
@@ -34,19 +33,7 @@ def _entries(folder: Path, name: str) -> list[str]:
             f"{folder} has no WordNet file {name}. Install Debian's wordnet-base, or name the "
             "`dict` folder of WordNet 3.0 (https://wordnet.princeton.edu).",
         ) from error
-    return [line for line in text.splitlines() if not line.startswith(" ")]
-
-
-def _lines(folder: Path, name: str) -> list[list[str]]:
-    """Each entry's fields, without its gloss."""
-    return [entry.split("|")[0].split() for entry in _entries(folder, name)]
-
-
-def glosses(folder: Path) -> list[str]:
-    """The definitions and examples that are long enough to pass for a sentence, each as one."""
-    entries = (entry for name in _FILES.values() for entry in _entries(folder, f"data.{name}"))
-    parts = (part.strip(' "') for entry in entries for part in entry.partition("|")[2].split(";"))
-    return [f"{part}." for part in parts if part.count(" ") >= _SHORTEST_GLOSS - 1]
+    return [line.split("|")[0].split() for line in text.splitlines() if not line.startswith(" ")]
 
 
 def synsets(folder: Path) -> dict[SynsetId, Synset]:

@@ -10,8 +10,8 @@ from redraft_classifier.desirability import judge
 from redraft_classifier.desirability.head import HEAD_FILE, HeadFile, views
 from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_classifier.desirability.topic import TopicTest
-from redraft_classifier.desirability.word_table import TablePlace, WordTable
 from redraft_classifier.encoders import ENCODER_FILE, CpuEncoder
+from redraft_classifier.word_table import TablePlace, WordTable
 from redraft_core.bundle import Model, digest
 from redraft_core.net import Floats
 from redraft_core.network_input.tagging import TOKENIZER_FILE, Tagger

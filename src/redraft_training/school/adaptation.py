@@ -7,6 +7,7 @@ from pathlib import Path
 from redraft_classifier.desirability.head import HEAD_FILE
 from redraft_core.bundle import Bundle
 from redraft_core.errors import InputError
+from redraft_core.role_files import PROXY_FILE
 from redraft_training.bundles.contents import Contents
 from redraft_training.corpora.argrewrite import read_argrewrite
 from redraft_training.corpora.college import read_college
@@ -82,8 +83,8 @@ class Adaptation:
         if self.tunes_purposes:
             tuner = PurposeTuner(base, list(self.auxiliary.values()), self.schedule)
             contents.add(tuner(self.pairs), [SCHOOL])
-            # It was fitted to the encoder that has just been replaced.
-            contents.remove([HEAD_FILE])
+            # They were fitted to the encoder that has just been replaced.
+            contents.remove([HEAD_FILE, PROXY_FILE])
         named = [("school", self.pairs), *self.auxiliary.items()]
         corpora = [*(judged(*each) for each in named), self.college]
         if usable := [corpus for corpus in corpora if corpus and corpus.revisions]:

@@ -22,12 +22,17 @@ class Reading(NamedTuple):
 
     sentences: Sequence[Sentence]
     probabilities: Floats
+    # What the network made of each sentence by itself.
+    vectors: Floats
     # Each sentence's number, by its start.
     numbers: dict[int, int]
     style: list[float]
 
     def rows(self, spans: Sequence[Span]) -> list[int]:
         return [self.numbers[span.start] for span in spans]
+
+    def vector(self, span: Span) -> Floats:
+        return self.vectors[self.numbers[span.start]]
 
 
 class Readings(NamedTuple):
@@ -50,11 +55,12 @@ class RoleReader:
         readings = [*map(_reading, sentences, drafts, self._read(drafts))]
         return [*map(Readings, readings[::2], readings[1::2])]
 
-    def _read(self, drafts: Sequence[LaidOut]) -> list[Floats]:
+    def _read(self, drafts: Sequence[LaidOut]) -> list[tuple[Floats, Floats]]:
         """A draft that repeats the one before, as in a student's next step, is read once."""
         runs = [(draft, len(list(copies))) for draft, copies in groupby(drafts)]
-        tables = self._probabilities(self.runner([DraftInput.of(draft) for draft, _ in runs]))
-        return [table for table, (_, count) in zip(tables, runs, strict=True) for _ in range(count)]
+        outputs = self.runner([DraftInput.of(draft) for draft, _ in runs])
+        reads = zip(self._probabilities(outputs), (o.pooled for o in outputs), strict=True)
+        return [read for read, (_, count) in zip(reads, runs, strict=True) for _ in range(count)]
 
     def _probabilities(self, outputs: Sequence[DraftOutput]) -> list[Floats]:
         """For each draft, the sentences of its body by roles."""
@@ -68,10 +74,14 @@ class RoleReader:
         return [found[start:end] for start, end in pairwise(ends)]
 
 
-def _reading(sentences: Sequence[Sentence], draft: LaidOut, of_body: Floats) -> Reading:
-    probabilities = of_body
-    if len(of_body) < len(sentences):
+def _reading(
+    sentences: Sequence[Sentence], draft: LaidOut, of_body: tuple[Floats, Floats]
+) -> Reading:
+    probabilities, vectors = of_body
+    if len(vectors) < len(sentences):
+        is_body = [sentence.part == "body" for sentence in sentences]
         probabilities = np.tile(_NO_PART_OF_IT, (len(sentences), 1))
-        probabilities[[sentence.part == "body" for sentence in sentences]] = of_body
+        vectors = np.zeros((len(sentences), vectors.shape[1]), np.float32)
+        probabilities[is_body], vectors[is_body] = of_body
     numbers = {sentence.start: k for k, sentence in enumerate(sentences)}
-    return Reading(sentences, probabilities, numbers, draft.style)
+    return Reading(sentences, probabilities, vectors, numbers, draft.style)

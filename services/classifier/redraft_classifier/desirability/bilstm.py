@@ -16,6 +16,9 @@ class BiLstm:
         self.session = open_session(graph)
         self.tokenizer = Tokenizer.from_buffer(tokenizer)
 
+    def needs_pooled(self, subject: RevisionInDrafts) -> bool:
+        return False
+
     def log_odds(self, subject: RevisionInDrafts, pooled: Floats) -> float:
         encoding = self.tokenizer.encode(*subject.texts)
         inputs = {

@@ -6,7 +6,7 @@ import numpy as np
 from redraft_classifier.desirability.linear import Linear
 from redraft_classifier.desirability.subject import RevisionInDrafts
 from redraft_classifier.desirability.topic import TopicTest
-from redraft_classifier.desirability.word_table import TablePlace, WordTable
+from redraft_classifier.word_table import TablePlace, WordTable
 from redraft_core.net import Floats
 from redraft_core.network_input.tagging import Tagger
 
@@ -35,14 +35,18 @@ def views(
 
 
 class Head:
-    def __init__(self, stored: HeadFile, graph: bytes, tagger: Tagger) -> None:
-        self.tagger, self.table = tagger, WordTable(graph, stored.table)
+    def __init__(self, stored: HeadFile, table: WordTable, tagger: Tagger) -> None:
+        self.tagger, self.table = tagger, table
         self.linear, self.judges_edits = stored.linear, stored.judges_edits
         self.topic = stored.topic
 
+    def needs_pooled(self, subject: RevisionInDrafts) -> bool:
+        return not subject.is_edit and self._is_on_topic(subject)
+
+    def _is_on_topic(self, subject: RevisionInDrafts) -> bool:
+        return self.topic is None or self.topic.passes(subject)
+
     def log_odds(self, subject: RevisionInDrafts, pooled: Floats) -> float:
-        if subject.is_edit and not self.judges_edits:
-            return 0.0
-        if self.topic and not self.topic.passes(subject):
+        if (subject.is_edit and not self.judges_edits) or not self._is_on_topic(subject):
             return 0.0
         return float(self.linear.log_odds(views(subject, pooled, self.tagger, self.table)))

@@ -9,7 +9,7 @@ from redraft_core.net import Floats
 _TENSOR = "words.weight"
 
 
-class TablePlace(msgspec.Struct):
+class TablePlace(msgspec.Struct, frozen=True):
     """Where the table lies in one graph. Found at training, so that serving needs no `onnx`."""
 
     rows_at: int
@@ -38,3 +38,7 @@ class WordTable:
         if not ids:
             return np.zeros((1, self.rows.shape[1]), np.float32)
         return self.rows[ids] * self.scales[ids]
+
+    def mean(self, ids: list[int]) -> Floats:
+        """Of at least one word piece."""
+        return self.scales.take(ids) @ self.rows.take(ids, 0) / len(ids)
