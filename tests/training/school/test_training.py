@@ -7,7 +7,7 @@ from redraft_classifier.desirability.head import HEAD_FILE
 from redraft_classifier.encoders import ENCODER_FILE
 from redraft_core.bundle import Bundle
 from redraft_core.description import JOIN_FILE
-from redraft_core.role_files import SETTINGS_FILE
+from redraft_core.role_files import PROXY_FILE, SETTINGS_FILE
 from redraft_training.school import purposes
 from redraft_training.school.comparison import Figure, summary
 from redraft_training.statistics import Estimate
@@ -36,7 +36,13 @@ def test_export_correct_train_serve(base, exported, train, tmp_path, monkeypatch
     ran = train(corrected(exported), epochs=10)
     assert "For purpose the new model is better." in ran.stdout
     assert "For desirability the new model is better." in ran.stdout
-    assert changed_files(base, tmp_path) == {ENCODER_FILE, JOIN_FILE, SETTINGS_FILE, HEAD_FILE}
+    assert changed_files(base, tmp_path) == {
+        ENCODER_FILE,
+        JOIN_FILE,
+        SETTINGS_FILE,
+        HEAD_FILE,
+        PROXY_FILE,
+    }
 
     monkeypatch.setenv("REDRAFT_MODEL", str(tmp_path / "own"))
     [result] = Pipeline.load(Bundle())([pair("gardens")])
