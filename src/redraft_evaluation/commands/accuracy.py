@@ -87,13 +87,14 @@ def accuracy(
     printed = [tables.by_corpus(compared), tables.by_class(real, 5), tables.by_class(real, 9)]
     printed += [tables.confusion(real), tables.by_level(compared)]
     printed += [small_edit_table(Lexicon(corpus.lexicon), [found.pair for found in real])]
-    variants = {
-        "With the encoder reading every change": without_proxy,
-        "Permissively licensed files alone": permissive_contents,
-    }
-    for name, variant in variants.items() if essays else ():
-        others = [o for f in built for o in Pipeline.load(variant(f.bundle))(raw_pairs(f.test))]
-        printed += [name, tables.by_corpus(compare_all(pairs, others))]
+    if essays:
+        variants = {
+            "With the encoder reading every change": without_proxy,
+            "Permissively licensed files alone": permissive_contents,
+        }
+        for name, variant in variants.items():
+            others = [o for f in built for o in Pipeline.load(variant(f.bundle))(raw_pairs(f.test))]
+            printed += [name, tables.by_corpus(compare_all(pairs, others))]
     click.echo("\n\n".join(printed + ([ablation_table(built)] if ablate else [])))
 
 
