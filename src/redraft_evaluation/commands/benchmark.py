@@ -31,7 +31,7 @@ PARTS = ("job", "length", "cold", "batch", "documents", "host", "fp16", "service
 def benchmark(gold: Path | None, sefora: Path | None, parts: tuple[str, ...], even: bool) -> None:
     """Measure speed and memory, against a bare BERT pass in the same run.
 
-    All parts together need Linux, the serve and train extras, redis-server and 20 quiet minutes.
+    All parts together need Linux, the serve and train extras, redis-server and 15 quiet minutes.
     """
     from redraft.parallel import usable_cores
     from redraft_core.bundle import Bundle
