@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from redraft_aligner.sentences import split_draft
 from redraft_classifier.argument.runners import RoleRunner
 from redraft_classifier.cascade import ProxyFile, proxy_inputs
 from redraft_classifier.encoders import ENCODER_FILE
 from redraft_classifier.word_table import TablePlace, WordTable
 from redraft_core.bundle import Model
 from redraft_core.net import Floats, Net
-from redraft_core.network_input.layout import DraftInput, Layout
-from redraft_core.network_input.preparation import lay_out
+from redraft_core.network_input.layout import Layout
+from redraft_training.argument.sentences import read_bodies
 from redraft_training.cache import Cache
 from redraft_training.purposes.distillation import distil
 
@@ -42,10 +41,9 @@ def _sharpened(net: bytes) -> bytes:
 
 def _role_vectors(layout: Layout, runner: RoleRunner, drafts: Sequence[str]) -> dict[str, Floats]:
     """For each distinct sentence of the drafts' bodies."""
-    sentences = [split_draft("draft", draft) for draft in drafts]
-    outputs = runner([*map(DraftInput.of, lay_out(layout, drafts, sentences))])
+    bodies = read_bodies(layout, runner, [("draft", draft) for draft in drafts])
     return {
-        draft[s.start : s.end]: vector
-        for draft, own, output in zip(drafts, sentences, outputs, strict=True)
-        for s, vector in zip((s for s in own if s.part == "body"), output.pooled, strict=True)
+        draft[sentence.start : sentence.end]: vector
+        for draft, (body, output) in zip(drafts, bodies, strict=True)
+        for sentence, vector in zip(body, output.pooled, strict=True)
     }

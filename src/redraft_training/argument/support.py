@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redraft_aligner.sentences import split_draft
 from redraft_classifier.argument.reading import support_inputs
 from redraft_classifier.argument.runners import RoleRunner
 from redraft_core.net import Floats, Net
-from redraft_core.network_input.layout import DraftInput, Layout
-from redraft_core.network_input.preparation import lay_out
+from redraft_core.network_input.layout import Layout
 from redraft_core.roles import SUPPORT
+from redraft_training.argument.sentences import read_bodies
 from redraft_training.corpora.gold import GoldPair
 from redraft_training.corpora.role_essays import RoleEssay, RoleSpan
 from redraft_training.fitting import fit_logistic
@@ -30,15 +29,11 @@ class SupportExamples(NamedTuple):
         cls, layout: Layout, runner: RoleRunner, essays: Sequence[RoleEssay]
     ) -> "SupportExamples":
         """The sentences that are labelled as either."""
-        sentences = [split_draft(essay.id, essay.text) for essay in essays]
-        drafts = lay_out(layout, [essay.text for essay in essays], sentences)
-        reads = runner([DraftInput.of(draft) for draft in drafts])
+        bodies = read_bodies(layout, runner, [(essay.id, essay.text) for essay in essays])
         found = [
             (row, roles == ("evidence",))
-            for essay, each, read in zip(essays, sentences, reads, strict=True)
-            for s, row in zip(
-                (s for s in each if s.part == "body"), support_inputs(read), strict=True
-            )
+            for essay, (body, output) in zip(essays, bodies, strict=True)
+            for s, row in zip(body, support_inputs(output), strict=True)
             if len(roles := essay.roles_of(s.start, s.end)) == 1 and roles[0] in SUPPORT
         ]
         return cls(*map(np.array, zip(*found, strict=True)))
